@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+import torch
+
+from corpus.encoder.batches import by_length
+from corpus.encoder.model import load_encoder, within_memory
+from corpus.encoder.vocabulary import SPECIAL_TOKENS, Vocabulary
+from jobs.errors import BadInput
+from tests.tiny_bert import tiny_bert, tiny_encoder
+
+
+def test_one_token_for_each_graph():
+    vocabulary = Vocabulary([*SPECIAL_TOKENS, *"□金葛歷"]).with_stand_ins({"厯": ["歴", "歷"], "金": ["歷"]})
+    ids = vocabulary.ids(["□", "□", "&KR0106;", "\uf90a", "葛\U000e0100", "厯", "金"])
+    assert [vocabulary.tokens[i] for i in ids] == ["□", "□", "[UNK]", "金", "葛", "歷", "金"]
+
+
+def test_the_first_encoder_that_can_be_had_is_used(tmp_path):
+    name = tiny_bert(tmp_path / "bert", "學\u2028而")
+    encoder = load_encoder([tmp_path / "absent", tmp_path, name])
+    assert (encoder.name, encoder.vocabulary.tokens[5:]) == (name, list("學\u2028而"))
+    with pytest.raises(BadInput, match="absent"):
+        load_encoder([tmp_path / "absent"])
+
+
+def test_added_graphs_start_from_their_relatives_and_survive_saving(tmp_path):
+    encoder = tiny_encoder("唯寶")
+    assert encoder.add_graphs({"隹": ["唯"], "[UNK-00020-0]": [], "寶": []}) == ["隹", "[UNK-00020-0]"]
+    encoder.save(tmp_path)
+    loaded = load_encoder([tmp_path], "cpu")
+    weights = loaded.model.get_input_embeddings().weight
+    new, relative = loaded.vocabulary.ids("隹唯")
+    assert torch.cosine_similarity(weights[new], weights[relative], dim=0) > 0.95
+    inputs = loaded.inputs([loaded.vocabulary.row("隹寶"), loaded.vocabulary.row("寶")])
+    assert loaded.model(**inputs).logits.shape == (2, 4, 9)
+    assert torch.allclose(loaded.model(**inputs).logits, encoder.model(**inputs).logits)
+
+
+@pytest.mark.parametrize("shuffle", [None, np.random.default_rng(0)])
+def test_batches_hold_every_row_once_within_the_limits(shuffle):
+    lengths = np.random.default_rng(1).integers(1, 90, 300).tolist()
+    batches = by_length(lengths, max_tokens=200, max_rows=16, shuffle=shuffle)
+    assert sorted(row for batch in batches for row in batch) == list(range(300))
+    assert all(len(b) <= 16 and len(b) * max(lengths[row] for row in b) <= 200 for b in batches)
+
+
+def test_a_batch_that_does_not_fit_is_halved():
+    def run(batch):
+        if len(batch) > 2 or 99 in batch:
+            raise torch.OutOfMemoryError
+        return sum(batch)
+
+    assert list(within_memory(run, [1, 2, 3, 4, 5])) == [([1, 2], 3), ([3], 3), ([4, 5], 9)]
+    with pytest.raises(torch.OutOfMemoryError):
+        list(within_memory(run, [99, 1]))
