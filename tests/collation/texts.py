@@ -1,0 +1,23 @@
+"""Made-up witnesses, as arrays of codes."""
+
+import numpy as np
+
+from corpus.graphs import encode, split
+
+
+def codes(text):
+    return encode(split(text))
+
+
+def prose(rng, length):
+    """Random graphs with about the frequencies of a real text."""
+    frequencies = 1 / np.arange(5, 3005)
+    return (0x4E00 + rng.choice(3000, length, p=frequencies / frequencies.sum())).astype(np.uint32)
+
+
+def miscopied(rng, text, rate=0.08):
+    """A copy with substitutions, and a quarter as many omissions and additions."""
+    copy = np.where(rng.random(len(text)) < rate, prose(rng, len(text)), text)
+    copy = copy[rng.random(len(copy)) > rate / 4]
+    places = np.flatnonzero(rng.random(len(copy)) < rate / 4)
+    return np.insert(copy, places, prose(rng, len(places)))
