@@ -1,0 +1,1 @@
+"""Which graphs are variants of which, and who says so."""

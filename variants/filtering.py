@@ -1,0 +1,39 @@
+"""The dictionary filter: set aside profiles whose forms differ only in shape."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from corpus.dictionaries.table import VariantTable
+
+
+class Reason(StrEnum):
+    KEPT = "kept"
+    MERE_VARIANT = "mere-variant"
+    UNLISTED = "unlisted"
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """Why a profile is kept or dropped: `graph` is the form at fault, and `of` what it is a variant of."""
+
+    reason: Reason
+    graph: str = ""
+    of: str = ""
+
+    @property
+    def kept(self) -> bool:
+        return self.reason == Reason.KEPT
+
+
+def rule_on(targets: Sequence[str], dictionary: VariantTable) -> Ruling:
+    """Drop a profile if a target is only a variant of another, with no entry of its own, or is unlisted."""
+    for graph in targets:
+        if graph not in dictionary.headwords:
+            for link in dictionary.links_of(graph):
+                if link.other(graph) in targets and (link.variant == graph or not link.directed):
+                    return Ruling(Reason.MERE_VARIANT, graph, link.other(graph))
+    for graph in targets:
+        if graph not in dictionary:
+            return Ruling(Reason.UNLISTED, graph)
+    return Ruling(Reason.KEPT)
