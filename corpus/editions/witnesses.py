@@ -106,8 +106,8 @@ def _marked_witness(sources: dict[int, str], names: dict[int, str], branch: str)
     siglum = branch if branch.isupper() or branch in sigla else next(iter(sigla), "")
     name = branch if branch not in ("", "master", "main") else siglum
     read = kanripo.read_kanripo(sources, siglum)
-    # A few stray graphs among hundreds of page marks are not a text.
-    has_text = len(read.text) >= read.page_marks
+    # A few stray graphs, no more than the page marks and files that hold them, are not a text.
+    has_text = len(read.text) > min(max(read.page_marks, len(sources)), 200)
     return Witness(
         work=kanripo.header(sources, "ID"),
         name=name or kanripo.header(sources, "WITNESS") or kanripo.header(sources, "BASEEDITION"),

@@ -1,0 +1,51 @@
+"""The kinds of job. Each app declares its own in tasks.py."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+    from jobs.models import Job
+
+Queue = Literal["interactive", "batch"]
+QUEUES: tuple[Queue, ...] = ("interactive", "batch")
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class JobKind:
+    name: str
+    label: "StrOrPromise"
+    run: Callable[..., Any]
+    queue: Queue
+    uses_model: bool
+    url: "Callable[[Job], str] | None"
+    template: str
+
+
+KINDS: dict[str, JobKind] = {}
+
+
+def job_kind(
+    name: str,
+    label: "StrOrPromise",
+    *,
+    queue: Queue = "batch",
+    uses_model: bool = False,
+    url: "Callable[[Job], str] | None" = None,
+    template: str = "",
+) -> Callable[[_Function], _Function]:
+    """Register `function(reporter, **params)`, whose JSON return value becomes the job's result.
+
+    It may be run again after a crash, so what it stores must be idempotent. `uses_model` sends it to a
+    model worker when there is one. `url` gives the job a page of its own; or else `template` shows its
+    result on the common page.
+    """
+
+    def register(function: _Function) -> _Function:
+        KINDS[name] = JobKind(name, label, function, queue, uses_model, url, template)
+        return function
+
+    return register

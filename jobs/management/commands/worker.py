@@ -1,0 +1,56 @@
+import os
+import signal
+import socket
+import sys
+import threading
+from argparse import ArgumentParser
+from typing import Any
+
+from celery import current_app
+
+from jobs.commands import JiaokanCommand
+from jobs.delivery import model_lane
+from jobs.kinds import QUEUES
+from jobs.reporter import Reporter
+
+
+def worker_name(pid: int) -> str:
+    return f"{pid}@{socket.gethostname()}"
+
+
+class Command(JiaokanCommand):
+    help = "Run one Celery worker, which does one job at a time."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--queue", action="append", choices=QUEUES, help="a queue to serve (default: both)"
+        )
+        parser.add_argument(
+            "--models", action="store_true", help="take only model work, as a GPU worker does"
+        )
+        parser.add_argument("--supervised", action="store_true", help="stop when standard input closes")
+
+    def run(self, reporter: Reporter, **options: Any) -> None:
+        lanes = [model_lane(queue) if options["models"] else queue for queue in options["queue"] or QUEUES]
+        if options["supervised"]:
+            threading.Thread(target=_stop_with_parent, daemon=True).start()
+        if "interactive" not in (options["queue"] or QUEUES) and hasattr(os, "nice"):
+            # On a laptop, training must not slow the pages down.
+            os.nice(15 if options["models"] else 5)
+        # The solo pool does not fork, which CUDA would not survive.
+        flags = ["--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"]
+        current_app.worker_main(
+            [
+                "--quiet",
+                "worker",
+                *flags,
+                f"--hostname={worker_name(os.getpid())}",
+                f"--queues={','.join(lanes)}",
+            ]
+        )
+
+
+def _stop_with_parent() -> None:
+    while os.read(sys.stdin.fileno(), 1):
+        pass
+    os.kill(os.getpid(), signal.SIGTERM)

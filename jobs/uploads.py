@@ -1,0 +1,49 @@
+"""Keep uploaded files in the data folder, where a worker on any host can read them."""
+
+import shutil
+import uuid
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.files.storage import FileSystemStorage
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
+
+from jobs.models import Job
+
+MAX_STAFF_UPLOAD_BYTES = 100_000_000
+
+
+def _folder(upload: str) -> Path:
+    return settings.JIAOKAN_HOME / "uploads" / uuid.UUID(upload).hex
+
+
+def stash(files: Iterable[UploadedFile]) -> str:
+    """Returns the value for the job's `upload` parameter. The files go when the job is deleted."""
+    upload = uuid.uuid4().hex
+    try:
+        for number, file in enumerate(files):
+            # A folder each, so that two files may share a name.
+            FileSystemStorage(_folder(upload) / f"{number:04d}").save(file.name, file)
+    except OSError:
+        discard(upload)
+        raise
+    return upload
+
+
+def stashed(upload: str) -> list[Path]:
+    return sorted(_folder(upload).glob("*/*"))
+
+
+def discard(upload: str) -> None:
+    shutil.rmtree(_folder(upload), ignore_errors=True)
+
+
+@receiver(post_delete, sender=Job)
+def _discard_with_job(instance: Job, **kwargs: Any) -> None:
+    if upload := instance.params.get("upload"):
+        transaction.on_commit(lambda: discard(upload))

@@ -1,0 +1,65 @@
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from jobs import allowance, submitting
+from jobs.access import listed_for, may_manage, submitted_by
+from jobs.kinds import KINDS
+from jobs.models import Job
+
+
+@require_safe
+def job_list(request: HttpRequest) -> HttpResponse:
+    jobs = submitted_by(request) if request.GET.get("mine") else listed_for(request)
+    if state := request.GET.get("state"):
+        jobs = jobs.filter(state=state)
+    page = Paginator(jobs.defer("result", "checkpoint"), 50).get_page(request.GET.get("page"))
+    context = {"page": page, "states": Job.State.choices, "any_active": any(job.is_active for job in page)}
+    return render(request, "jobs/list.html", context)
+
+
+@require_safe
+def job_detail(request: HttpRequest, pk: UUID) -> HttpResponse:
+    job = get_object_or_404(Job, pk=pk)
+    if job.get_absolute_url() != request.path and job.state == Job.State.DONE:
+        return redirect(job)
+    return render(request, "jobs/detail.html", {"job": job, "kind": KINDS.get(job.kind)})
+
+
+@require_safe
+def job_panel(request: HttpRequest, pk: UUID) -> HttpResponse:
+    return render(request, "jobs/panel.html", {"job": get_object_or_404(Job, pk=pk), "polled": True})
+
+
+def _managed(request: HttpRequest, pk: UUID) -> Job:
+    job = get_object_or_404(Job, pk=pk)
+    if not may_manage(request, job):
+        raise PermissionDenied
+    return job
+
+
+@require_POST
+def cancel(request: HttpRequest, pk: UUID) -> HttpResponse:
+    submitting.cancel(job := _managed(request, pk))
+    return redirect(job)
+
+
+@require_POST
+def retry(request: HttpRequest, pk: UUID) -> HttpResponse:
+    job = _managed(request, pk)
+    allowance.spend(request)
+    submitting.retry(job)
+    return redirect(job)
+
+
+@require_POST
+def delete(request: HttpRequest, pk: UUID) -> HttpResponse:
+    _managed(request, pk).delete()
+    messages.success(request, _("The job was deleted, with its input and its result."))
+    return redirect("jobs")

@@ -1,0 +1,16 @@
+// Behaviour that every page shares: confirming, copying, and marking the current section.
+document.addEventListener("click", async (event) => {
+  const risky = event.target.closest("[data-confirm]");
+  if (risky && !confirm(risky.dataset.confirm)) event.preventDefault();
+
+  const copier = event.target.closest("[data-copy]");
+  if (copier) {
+    await navigator.clipboard.writeText(copier.dataset.copy);
+    copier.classList.add("copied");
+    setTimeout(() => copier.classList.remove("copied"), 1500);
+  }
+});
+
+for (const link of document.querySelectorAll("header.site nav a")) {
+  if (location.pathname.startsWith(link.pathname)) link.setAttribute("aria-current", "page");
+}

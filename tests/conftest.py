@@ -1,0 +1,97 @@
+import io
+import json
+import os
+from pathlib import Path
+
+import pytest
+from django.core.management import call_command
+from django.test import Client
+from hypothesis import settings as hypothesis_settings
+
+from corpus.display import gaiji_forms
+from corpus.editions import Witness, read_plain
+from corpus.importing import store_witnesses
+from corpus.models import Edition
+from corpus.signals import texts_changed
+from jobs.attempt import run
+from jobs.models import Job
+from jobs.progress import silent
+from jobs.reporter import Reporter
+
+pytest_plugins = ["tests.browser"]
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=60
+)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(settings, tmp_path):
+    """An empty data folder, and nothing to download from."""
+    settings.JIAOKAN_HOME = tmp_path / "home"
+    settings.JIAOKAN_HOME.mkdir()
+    settings.JIAOKAN_SOURCES = tmp_path / "no-sources"
+    settings.JIAOKAN_ENCODERS = [str(tmp_path / "no-encoder")]
+    gaiji_forms.cache_clear()
+    return settings.JIAOKAN_HOME
+
+
+@pytest.fixture
+def sources(settings, home):
+    """The folder of real data."""
+    if not os.environ.get("JIAOKAN_SOURCES"):
+        pytest.skip("JIAOKAN_SOURCES is not set")
+    settings.JIAOKAN_SOURCES = Path(os.environ["JIAOKAN_SOURCES"]).resolve()
+    return settings.JIAOKAN_SOURCES
+
+
+@pytest.fixture
+def staff(django_user_model):
+    return django_user_model.objects.create_user("keeper", is_staff=True)
+
+
+@pytest.fixture
+def staff_client(staff):
+    client = Client()
+    client.force_login(staff)
+    return client
+
+
+@pytest.fixture
+def make_edition(db):
+    """make_edition("學而時習之(音說)", work="W", witness="A", dynasty="漢"); it also takes a Text."""
+
+    def make(text, work="W", witness="A", is_sample=False, **description):
+        found = Witness(work, witness, "", read_plain(text) if isinstance(text, str) else text)
+        store_witnesses(Reporter(), [found], description, is_sample=is_sample)
+        texts_changed.send(Edition, progress=silent)
+        return Edition.objects.get(work=work, witness=witness)
+
+    return make
+
+
+@pytest.fixture
+def run_jobs(db):
+    """Do every waiting job here and now, oldest first, and return them as they ended."""
+
+    def run_all():
+        ended = []
+        while job := Job.objects.filter(state="queued").last():
+            run(job.pk)
+            ended.append(Job.objects.get(pk=job.pk))
+        return ended
+
+    return run_all
+
+
+@pytest.fixture
+def command(db):
+    """Run a command with --json, and return what it printed."""
+
+    def call(name, *arguments):
+        output = io.StringIO()
+        call_command(name, *map(str, arguments), "--json", stdout=output)
+        return json.loads(output.getvalue())
+
+    return call

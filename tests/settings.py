@@ -1,0 +1,19 @@
+"""The real settings, kept away from the developer's own data folder."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["JIAOKAN_HOME"] = tempfile.mkdtemp(prefix="jiaokan-tests-")
+atexit.register(shutil.rmtree, os.environ["JIAOKAN_HOME"], ignore_errors=True)
+
+from jiaokan.settings import *  # noqa: E402, F403
+from jiaokan.settings import DATABASES, JIAOKAN_HOME  # noqa: E402
+
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # A file, because browser tests and workers reach it from other threads and processes.
+    DATABASES["default"]["TEST"] = {"NAME": JIAOKAN_HOME / "test.sqlite3"}
+DATABASES["default"]["CONN_MAX_AGE"] = 0
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True
