@@ -34,7 +34,6 @@ _NOTE_RUNS_ON = re.compile(f"{CLOSE}(?=[ \u3000{PAGE}]*\n)([\\s{PAGE}]*){OPEN}")
 class KanripoEdition:
     text: Text
     title: str
-    page_marks: int
     repeated_pages: int
     repeated_graphs: int
     foreign_files: list[int]
@@ -89,11 +88,8 @@ def read_kanripo(sources: Mapping[int, str], siglum: str = "") -> KanripoEdition
         pages=[page.label for page in pages],
         headings=[label for page in pages for label in page.headings],
     )
-    page_marks = sum(source.count("<pb:") + source.count("<md:") for source in sources.values())
     foreign = sorted(sources.keys() - own.keys())
-    return KanripoEdition(
-        text, header(sources, "TITLE"), page_marks, repeated_pages, repeated_graphs, foreign
-    )
+    return KanripoEdition(text, header(sources, "TITLE"), repeated_pages, repeated_graphs, foreign)
 
 
 def _is_foreign(source: str, siglum: str) -> bool:

@@ -106,18 +106,22 @@ def _marked_witness(sources: dict[int, str], names: dict[int, str], branch: str)
     siglum = branch if branch.isupper() or branch in sigla else next(iter(sigla), "")
     name = branch if branch not in ("", "master", "main") else siglum
     read = kanripo.read_kanripo(sources, siglum)
-    # A few stray graphs, no more than the page marks and files that hold them, are not a text.
-    has_text = len(read.text) > min(max(read.page_marks, len(sources)), 200)
     return Witness(
         work=kanripo.header(sources, "ID"),
         name=name or kanripo.header(sources, "WITNESS") or kanripo.header(sources, "BASEEDITION"),
         title=read.title,
-        text=read.text if has_text else Text.of_graphs([]),
+        text=Text.of_graphs([]) if _is_scraps(read.text, len(sources)) else read.text,
         is_kanripo=True,
         repeated_pages=read.repeated_pages,
         repeated_graphs=read.repeated_graphs,
         skipped_files=[names[number] for number in read.foreign_files],
     )
+
+
+def _is_scraps(text: Text, files: int) -> bool:
+    """Some branches hold only page marks, and a few stray graphs of the title spread over many files."""
+    unplaced = not any(text.pages.labels) or len(text.juan) < files / 2
+    return files > 2 and len(text) < 3 * files and unplaced
 
 
 def _typed_witnesses(files: _Files, work: str, witness: str, encoding: str) -> Iterator[Witness]:
