@@ -1,18 +1,12 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given
 
 from corpus.collation import aligner
 from corpus.collation.aligner import align
 from corpus.collation.runs import GAP, Runs
 from jobs.errors import BadInput
-from tests.collation.texts import codes, miscopied, prose
-
-quick = settings(max_examples=80, deadline=None, derandomize=True, database=None)
-# Few letters and repeated pieces give ties, overlapping anchors and moves.
-pieces = st.lists(st.text("天地玄黃宇宙□", min_size=1, max_size=30), min_size=1, max_size=6)
-witness_pairs = pieces.flatmap(lambda some: st.tuples(*[st.lists(st.sampled_from(some), max_size=8)] * 2))
+from tests.collation.texts import codes, miscopied, prose, quick, witness_pairs
 
 
 def shown(a, b, variant_pairs=aligner.NO_PAIRS):

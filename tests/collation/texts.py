@@ -1,8 +1,15 @@
 """Made-up witnesses, as arrays of codes."""
 
 import numpy as np
+from hypothesis import settings
+from hypothesis import strategies as st
 
 from corpus.graphs import encode, split
+
+quick = settings(max_examples=80, deadline=None, derandomize=True, database=None)
+# Few letters and repeated pieces give ties, overlapping anchors and moves.
+pieces = st.lists(st.text("天地玄黃宇宙□", min_size=1, max_size=30), min_size=1, max_size=6)
+witness_pairs = pieces.flatmap(lambda some: st.tuples(*[st.lists(st.sampled_from(some), max_size=8)] * 2))
 
 
 def codes(text):
