@@ -1,0 +1,45 @@
+from functools import cached_property
+
+from django.db import models
+from django.urls import reverse
+
+from corpus.collation.runs import Runs
+from corpus.models import Edition, Work
+
+
+class Alignment(models.Model):
+    """One witness collated against the base of its work."""
+
+    work = models.ForeignKey(Work, models.CASCADE, related_name="alignments")
+    base = models.ForeignKey(Edition, models.CASCADE, related_name="alignments_as_base")
+    other = models.ForeignKey(Edition, models.CASCADE, related_name="alignments_as_other")
+    matched = models.PositiveIntegerField(help_text="Graphs of the base that face an identical graph.")
+    aligned = models.PositiveIntegerField(help_text="Graphs of the base that face any graph.")
+    moved_blocks = models.PositiveIntegerField()
+    moved_graphs = models.PositiveIntegerField(help_text="Aligned graphs of the base within moved blocks.")
+    method = models.JSONField(help_text="The aligner's version, and which variant links it knew.")
+    collated_at = models.DateTimeField(auto_now_add=True)
+    packed_runs = models.BinaryField()
+
+    class Meta:
+        ordering = ["work_id", "id"]
+        constraints = [models.UniqueConstraint(fields=["base", "other"], name="one_alignment_a_pair")]
+
+    def __str__(self) -> str:
+        return f"{self.base} with {self.other.witness}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("compare", args=[self.work_id, self.base.witness, self.other.witness])
+
+    def compare_url(self, start: int, end: int | None = None) -> str:
+        """Both witnesses at a passage of the base."""
+        return f"{self.get_absolute_url()}?at={start}&to={start + 1 if end is None else end}#here"
+
+    @cached_property
+    def runs(self) -> Runs:
+        return Runs.from_bytes(self.packed_runs)
+
+    @property
+    def agreement(self) -> float:
+        """The share of the shorter witness that faces an identical graph."""
+        return self.matched / max(min(self.base.length, self.other.length), 1)
