@@ -20,6 +20,11 @@ class Part:
     start: int
     end: int
 
+    @property
+    def key(self) -> str:
+        """How an address names it: 3 for juan 3 or its first part, 3.2 for its second."""
+        return self.juan if self.number == 1 else f"{self.juan}.{self.number}"
+
 
 def parts_of(text: Text) -> list[Part]:
     """Every juan, or part of a long one, in order. Parts begin with a page or a line where one is near."""

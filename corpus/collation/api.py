@@ -1,0 +1,101 @@
+from typing import Any
+
+import numpy as np
+from django.http import StreamingHttpResponse
+from django.shortcuts import get_object_or_404
+from django_filters import rest_framework as filters
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.renderers import JSONRenderer
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from corpus.collation import serializers as shapes
+from corpus.collation.comparison import Comparison
+from corpus.collation.differences import Kind, as_segments
+from corpus.collation.models import Alignment
+from corpus.collation.views import tei_response
+from corpus.models import Edition
+from jobs.errors import BadInput
+
+
+def _query(shape: type[serializers.Serializer], request: Request) -> dict[str, Any]:
+    query = shape(data=request.query_params)
+    query.is_valid(raise_exception=True)
+    return query.validated_data
+
+
+class AlignmentFilter(filters.FilterSet):
+    work = filters.CharFilter("work_id")
+
+
+class TeiRenderer(JSONRenderer):
+    """Lets a client ask for TEI by its media type. Only errors are ever rendered."""
+
+    media_type = "application/tei+xml"
+
+
+class AlignmentViewSet(viewsets.ReadOnlyModelViewSet):
+    """Pairs of collated witnesses. Positions count graphs from 0, and ends are exclusive."""
+
+    queryset = Alignment.objects.select_related("base__work", "other__work").defer("packed_runs")
+    filterset_class = AlignmentFilter
+
+    def get_serializer_class(self) -> type[serializers.Serializer]:
+        return shapes.AlignmentSerializer if self.action == "list" else shapes.CountedAlignmentSerializer
+
+    @extend_schema(parameters=[shapes.DifferenceQuery], responses=shapes.DifferenceSerializer(many=True))
+    @action(detail=True, filter_backends=[])
+    def differences(self, request: Request, pk: str) -> Response:
+        """Every difference, in the order of the base."""
+        query, comparison = _query(shapes.DifferenceQuery, request), Comparison.of(self.get_object())
+        length = comparison.base.length
+        rows = comparison.segments.rows_between(
+            min(query["start"], length), min(query.get("end", length), length)
+        )
+        rows = rows[rows[:, 4] == Kind[query["kind"].upper()] if "kind" in query else rows[:, 4] != Kind.SAME]
+        page = as_segments(np.array(self.paginate_queryset(rows)))  # type: ignore[arg-type]
+        return self.get_paginated_response([shapes.difference(comparison, segment) for segment in page])
+
+    @extend_schema(parameters=[shapes.BlockQuery], responses=shapes.BlockSerializer(many=True))
+    @action(detail=True, filter_backends=[])
+    def blocks(self, request: Request, pk: str) -> Response:
+        """The stretches that run on unbroken in both witnesses, in the order of the base."""
+        wanted, runs = _query(shapes.BlockQuery, request)["moved"], self.get_object().runs
+        fields = shapes.BlockSerializer().fields
+        blocks = [
+            dict(zip(fields, [*span, moved], strict=True))
+            for span, moved in zip(runs.block_spans.tolist(), runs.moved.tolist(), strict=True)
+            if wanted in (None, moved)
+        ]
+        return self.get_paginated_response(self.paginate_queryset(blocks))  # type: ignore[arg-type]
+
+    @extend_schema(responses={(200, TeiRenderer.media_type): OpenApiTypes.STR})
+    @action(detail=True, filter_backends=[], renderer_classes=[JSONRenderer, TeiRenderer])
+    def tei(self, request: Request, pk: str) -> StreamingHttpResponse:
+        """The collation as a TEI document."""
+        return tei_response(Comparison.of(self.get_object()))
+
+
+class PassageView(APIView):
+    """A passage of a witness, its citation, and what answers to it in each collated witness."""
+
+    @extend_schema(parameters=[shapes.PassageQuery], responses=shapes.AlignedPassageSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        edition = get_object_or_404(Edition.objects.select_related("work"), pk=pk)
+        query = _query(shapes.PassageQuery, request)
+        start = query["start"]
+        if start >= edition.length:
+            raise BadInput(
+                "This witness has no such passage: it has {length:,} graphs.", length=edition.length
+            )
+        end = min(start + query["length"], edition.length)
+        counterparts = [
+            shapes.passage(comparison.other, *span)
+            for comparison in Comparison.all_from(edition)
+            if (span := comparison.runs.span_in_b(start, end))
+        ]
+        return Response(shapes.passage(edition, start, end) | {"counterparts": counterparts})
