@@ -28,3 +28,7 @@ def miscopied(rng, text, rate=0.08):
     copy = copy[rng.random(len(copy)) > rate / 4]
     places = np.flatnonzero(rng.random(len(copy)) < rate / 4)
     return np.insert(copy, places, prose(rng, len(places)))
+
+
+def written(seed, length):
+    return "".join(map(chr, prose(np.random.default_rng(seed), length)))
