@@ -9,13 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpus.collation.runs import GAP, Runs
-from corpus.dictionaries.attest import Attested, attested_pairs
+from corpus.dictionaries.attest import Attested, attested_pairs, join_codes
 from corpus.graphs import Codes, code_of, spell
 from corpus.text import Text
 from jobs.errors import BadInput
 
 # The paper merges these minor forms, so that the choice between calendar and passage stands out.
 REWRITES = {"歷": "歴", "曆": "暦"}
+VERSION = 1
+"""Raise it when the same alignment and thresholds would yield other findings."""
 SAMPLES_FORMAT = 1
 MAX_REACH = 1000
 
@@ -94,6 +96,7 @@ class Findings:
     forward: list[Mined]
     backward: list[Mined]
     attested: list[Attested]
+    spellings: dict[int, str]
 
 
 def mine(x: Text, y: Text, runs: Runs, thresholds: Thresholds = PAPER) -> list[Mined]:
@@ -107,6 +110,7 @@ def survey(x: Text, y: Text, runs: Runs, thresholds: Thresholds = PAPER) -> Find
         list(_profiles(x, y, at_x, at_y, thresholds)),
         list(_profiles(y, x, at_y, at_x, thresholds)),
         list(attested_pairs(x.codes, y.codes, at_x, at_y)),
+        x.spellings | y.spellings,
     )
 
 
@@ -148,7 +152,7 @@ def _profiles(x: Text, y: Text, at_x: Positions, at_y: Positions, thresholds: Th
     in_x = tally(x_codes)
 
     faced = defaultdict(list)
-    for pair, count in tally(sources.astype(np.uint64) << np.uint64(32) | targets).items():
+    for pair, count in tally(join_codes(sources, targets)).items():
         if count >= thresholds.min_samples:
             source, target = divmod(pair, 1 << 32)
             faced[source].append(target)

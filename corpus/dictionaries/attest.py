@@ -6,41 +6,56 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-# A variant recurs, in unlike places, and accounts for a fair part of the rarer graph's uses. Without the
-# last condition a long book would link 二 to 三 and 之 to 也 by sheer weight of errors.
+from corpus.dictionaries.builtin import common_headwords
+from corpus.graphs import Codes, encode
+
+# A variant recurs: in several unlike places, or very often.
 MIN_CONTEXTS = 5
+MIN_PLACES_IN_FORMULA = 20
+# It makes up a fair part of the rarer graph's uses, or a long book would link 之 to 也 by mere errors.
 MIN_SHARE = 0.1
+# Two common words must also trade places in a fair part of the commoner's uses.
+MIN_SHARE_OF_WORDS = 0.05
+# Witnesses that number their juan differently set one numeral against another throughout.
+NUMERALS = frozenset(encode("一二三四五六七八九十百千").tolist())
 
 
 class Attested(NamedTuple):
-    """Two codes, the lower first, and the number of places where they face each other."""
+    """Two codes, the lower first; in how many places they face each other; and the first of those in a."""
 
     first: int
     second: int
     places: int
+    example_at: int
 
 
 def attested_pairs(
-    a: NDArray[np.uint32], b: NDArray[np.uint32], at_a: NDArray[np.int64], at_b: NDArray[np.int64]
+    a: Codes, b: Codes, at_a: NDArray[np.int64], at_b: NDArray[np.int64]
 ) -> Iterator[Attested]:
     """The variants in two witnesses' codes, given the positions at which they reliably face each other."""
     left, right = a[at_a], b[at_b]
     differ = left != right
-    low, high = np.minimum(left, right)[differ], np.maximum(left, right)[differ]
-    pairs = _join(low, high)
     where = at_a[differ]
-    contexts = _join(a.take(where - 1, mode="clip"), a.take(where + 1, mode="clip"))
+    pairs = join_codes(np.minimum(left, right)[differ], np.maximum(left, right)[differ])
+    contexts = join_codes(a.take(where - 1, mode="clip"), a.take(where + 1, mode="clip"))
 
-    keys, places = np.unique(pairs, return_counts=True)
-    unlike = np.unique(np.column_stack([pairs, contexts]), axis=0)[:, 0]
-    frequent = np.unique(unlike, return_counts=True)[1] >= MIN_CONTEXTS
+    keys, firsts, places = np.unique(pairs, return_index=True, return_counts=True)
+    unlike = np.unique(np.unique(np.column_stack([pairs, contexts]), axis=0)[:, 0], return_counts=True)[1]
+    recurs = (unlike >= MIN_CONTEXTS) | (places >= MIN_PLACES_IN_FORMULA)
     codes, counts = np.unique(np.concatenate([left, right[differ]]), return_counts=True)
     uses = dict(zip(codes.tolist(), counts.tolist(), strict=True))
-    for key, count in zip(keys[frequent].tolist(), places[frequent].tolist(), strict=True):
-        first, second = divmod(key, 1 << 32)
-        if count >= MIN_SHARE * min(uses[first], uses[second]):
-            yield Attested(first, second, count)
+    words = set(map(ord, common_headwords()))
+    for key, count, at in zip(
+        *(part[recurs].tolist() for part in (keys, places, where[firsts])), strict=True
+    ):
+        pair = divmod(key, 1 << 32)
+        rarer, commoner = sorted(uses[code] for code in pair)
+        if count < MIN_SHARE * rarer or NUMERALS.issuperset(pair):
+            continue
+        if count >= MIN_SHARE_OF_WORDS * commoner or not words.issuperset(pair):
+            yield Attested(*pair, count, at)
 
 
-def _join(high: NDArray[np.uint32], low: NDArray[np.uint32]) -> NDArray[np.uint64]:
+def join_codes(high: Codes, low: Codes) -> NDArray[np.uint64]:
+    """One number for each pair of codes; `divmod(key, 1 << 32)` parts them again."""
     return high.astype(np.uint64) << np.uint64(32) | low

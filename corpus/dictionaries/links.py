@@ -37,6 +37,7 @@ class Contents:
     source: str
     links: list[Link]
     headwords: dict[str, str] = field(default_factory=dict)
+    published: bool = False
 
 
 def without_repeats(links: Iterable[Link]) -> list[Link]:

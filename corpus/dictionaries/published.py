@@ -37,7 +37,7 @@ def read_unihan(lines: Iterable[str], name: str) -> Contents:
                 links.append(Link(graph, other, UNIHAN, detail=field))
             elif field == "kSimplifiedVariant":
                 links.append(Link(other, graph, UNIHAN, detail=field))
-    return Contents(UNIHAN, without_repeats(links))
+    return Contents(UNIHAN, without_repeats(links), published=True)
 
 
 def read_moe(lines: Iterable[str], name: str) -> Contents:
@@ -59,4 +59,4 @@ def read_moe(lines: Iterable[str], name: str) -> Contents:
         Link(graph, entries[entry], MOE, detail=id_) for graph, entry, id_ in variants if entry in entries
     ]
     headwords = {graph: entry for entry, graph in sorted(entries.items(), reverse=True)}
-    return Contents(MOE, without_repeats(links), headwords)
+    return Contents(MOE, without_repeats(links), headwords, published=True)

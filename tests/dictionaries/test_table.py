@@ -60,14 +60,24 @@ def attested(a, b):
 
 def test_a_recurring_spelling_is_attested_but_a_slip_is_not():
     a = "甲已乙已丙已丁已戊已庚大辛"
-    assert attested(a, a.replace("已", "巳").replace("大", "太")) == [Attested(ord("已"), ord("巳"), 5)]
+    assert attested(a, a.replace("已", "巳").replace("大", "太")) == [Attested(ord("已"), ord("巳"), 5, 1)]
 
 
-def test_one_formula_repeated_attests_nothing():
-    assert attested("卷之一" * 20, "卷第一" * 20) == []
+def test_a_few_repeats_of_one_formula_attest_nothing():
+    assert attested("卷之一" * 10, "卷第一" * 10) == []
+
+
+def test_nor_does_another_numbering():
+    assert attested("卷二" * 30, "卷三" * 30) == []
+
+
+def test_a_rare_form_of_a_common_word_is_attested_but_a_rare_word_is_not():
+    a, common = "甲以乙以丙以丁以戊以庚", "以" * 200
+    assert attested(a + common, a.replace("以", "㕥") + common)
+    assert not attested(a + common, a.replace("以", "撰") + common)
 
 
 def test_errors_that_are_rare_for_both_graphs_attest_nothing():
-    common = "二三" * 100
-    a = "甲二乙二丙二丁二戊二庚"
-    assert attested(a + common, a.replace("二", "三") + common) == []
+    common = "之也" * 60
+    a = "甲之乙之丙之丁之戊之庚"
+    assert attested(a + common, a.replace("之", "也") + common) == []

@@ -34,7 +34,7 @@ def test_a_profile_is_found_in_one_direction_with_its_places():
     assert [y.graphs(at, at + 1)[0] for at in samples.target_at] == [
         profile.targets[f] for f in samples.forms
     ]
-    assert findings.attested == [(ord("強"), ord("彊"), 30)]
+    assert findings.attested == [(ord("強"), ord("彊"), 30, 922)]
 
 
 def test_each_threshold_at_its_edge():

@@ -1,0 +1,25 @@
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from corpus.dictionaries.store import import_dictionary
+from jobs.commands import JiaokanCommand
+from jobs.reporter import Reporter
+
+
+class Command(JiaokanCommand):
+    help = "Import Unihan's variants, the Ministry of Education's index, or your own table of variants."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument(
+            "--name", default="", help="what to call your own table (default: its file's name)"
+        )
+        parser.add_argument("--encoding", default="utf-8", help="such as big5, gb18030 or utf-16")
+
+    def run(self, reporter: Reporter, **options: Any) -> dict[str, Any]:
+        return import_dictionary(reporter, options["file"], options["name"], options["encoding"])
+
+    def describe(self, result: dict[str, Any]) -> Iterator[str]:
+        yield "{name}: {status}, {link_count:,} links, {headword_count:,} headwords".format(**result)

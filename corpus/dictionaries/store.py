@@ -1,0 +1,102 @@
+"""Store dictionaries, and the variants that an alignment attests."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+from django.dispatch import Signal
+from django.utils.text import slugify
+
+from corpus.collation.models import Alignment
+from corpus.dictionaries import links as keys
+from corpus.dictionaries.attest import Attested
+from corpus.dictionaries.links import Link, without_repeats
+from corpus.dictionaries.models import GRAPH_LENGTH, Attestation, Dictionary, Headword, VariantLink
+from corpus.dictionaries.reading import read_dictionary
+from corpus.graphs import spell
+from jobs.errors import BadInput
+from jobs.progress import N_
+from jobs.reporter import Reporter
+
+dictionaries_changed = Signal()
+"""Sent outside any transaction, after a dictionary was imported or deleted."""
+
+PUBLISHED = {keys.UNIHAN: "Unihan", keys.MOE: "教育部異體字字典"}
+RESERVED = {*PUBLISHED, keys.COMPATIBILITY, keys.SIMPLIFIED, keys.GAIJI, keys.GLYPH_NET, keys.ATTESTED}
+MAX_NAME = 64
+
+
+@transaction.atomic
+def replace_links(
+    key: str, name: str, links: Iterable[Link], headwords: Mapping[str, str] | None = None
+) -> str:
+    """Make these the dictionary's whole contents. Returns "imported", "replaced" or "unchanged"."""
+    links, headwords = without_repeats(links), headwords or {}
+    digest = hashlib.sha256(json.dumps([name, links, headwords]).encode()).hexdigest()
+    earlier = Dictionary.objects.filter(key=key)
+    if earlier.filter(digest=digest).exists():
+        return "unchanged"
+    if any(max(len(link.variant), len(link.standard)) > GRAPH_LENGTH for link in links):
+        raise BadInput("A graph's description is longer than {limit} characters.", limit=GRAPH_LENGTH)
+    status = "replaced" if earlier.delete()[0] else "imported"
+    Dictionary.objects.create(
+        key=key, name=name, digest=digest, link_count=len(links), headword_count=len(headwords)
+    )
+    VariantLink.objects.bulk_create(
+        VariantLink(None, key, link.variant, link.standard, link.directed, link.detail) for link in links
+    )
+    Headword.objects.bulk_create(Headword(None, key, graph, entry) for graph, entry in headwords.items())
+    return status
+
+
+def import_dictionary(
+    reporter: Reporter, path: Path, name: str = "", encoding: str = "utf-8"
+) -> dict[str, Any]:
+    """A scholar's own table takes the name given, or its file's. The published ones are recognised."""
+    reporter.progress(0, 2, N_("Reading the dictionary"))
+    name = name.strip() or path.stem[:MAX_NAME]
+    key = slugify(name, allow_unicode=True)
+    contents = read_dictionary(path, key, encoding)
+    if contents.published:
+        key, name = contents.source, PUBLISHED[contents.source]
+    elif not key or key in RESERVED or max(len(name), len(key)) > MAX_NAME:
+        raise BadInput(
+            "A table cannot be named “{name}”. Give it another name, of up to {limit} letters.",
+            name=name[:MAX_NAME],
+            limit=MAX_NAME,
+        )
+    reporter.progress(1, 2, N_("Storing the dictionary"))
+    with reporter.commit():
+        status = replace_links(key, name, contents.links, contents.headwords)
+    dictionaries_changed.send(Dictionary)
+    return {
+        "key": key,
+        "name": name,
+        "status": status,
+        "link_count": len(contents.links),
+        "headword_count": len(contents.headwords),
+    }
+
+
+def delete_dictionary(dictionary: Dictionary) -> None:
+    dictionary.delete()
+    dictionaries_changed.send(Dictionary)
+
+
+def store_attestations(
+    alignment: Alignment, attested: Iterable[Attested], spellings: Mapping[int, str]
+) -> None:
+    alignment.attestations.all().delete()
+    Attestation.objects.bulk_create(
+        Attestation(
+            alignment=alignment,
+            first=spell(pair.first, spellings),
+            second=spell(pair.second, spellings),
+            places=pair.places,
+            example_at=pair.example_at,
+        )
+        for pair in attested
+    )

@@ -1,0 +1,14 @@
+from django.apps import AppConfig
+
+
+class VariantsConfig(AppConfig):
+    name = "variants"
+
+    def ready(self) -> None:
+        from corpus.dictionaries.store import dictionaries_changed
+        from corpus.signals import texts_changed
+        from variants.rulings import rule_again
+        from variants.storing import forget_unattested
+
+        dictionaries_changed.connect(rule_again)
+        texts_changed.connect(forget_unattested)

@@ -1,0 +1,28 @@
+from typing import Any
+
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from corpus.collation.service import pairs_of
+from corpus.models import Work
+from jobs.errors import BadInput
+from jobs.kinds import job_kind
+from jobs.models import Job
+from jobs.reporter import Reporter
+from jobs.submitting import submit
+from variants.collating import collate, works_named
+from variants.mining import Thresholds
+
+
+@job_kind("collate", _("Collate a work"), template="variants/collate_report.html")
+def collate_work(reporter: Reporter, work: str, base: str = "", **thresholds: Any) -> dict[str, Any]:
+    return collate(reporter, works_named([work]), base, Thresholds(**thresholds))[0]
+
+
+def submit_collation(request: HttpRequest | None, work: Work, base: str = "", **thresholds: Any) -> Job:
+    """One job a work, so that works spread over the workers. What is sure to fail is refused at once."""
+    Thresholds(**thresholds)
+    if not pairs_of(work, base):
+        raise BadInput("{work} has only one witness. Import another to collate it.", work=work.pk)
+    params = {"work": work.pk, **({"base": base} if base else {}), **thresholds}
+    return submit("collate", params, subject=str(work), request=request)
