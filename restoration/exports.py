@@ -1,0 +1,123 @@
+"""A restoration as bracketed text and as EpiDoc."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from lxml import etree
+from lxml.builder import ElementMaker
+
+TEI = "http://www.tei-c.org/ns/1.0"
+XML = "{http://www.w3.org/XML/1998/namespace}"
+E = ElementMaker(namespace=TEI, nsmap={None: TEI})
+SAMPLE_WARNING = "Restored from a model-written sample: made up, not for citation."
+
+Result = dict[str, Any]
+
+
+def pieces(result: Result) -> Iterator[tuple[dict[str, Any], dict[str, Any] | None]]:
+    """Each sign with None, except that the signs of a gap come once, with that gap."""
+    starts, at = {gap["start"]: gap for gap in result["gaps"]}, 0
+    while at < len(result["signs"]):
+        gap = starts.get(at)
+        yield result["signs"][at], gap
+        at = gap["end"] if gap else at + 1
+
+
+def chosen(gap: dict[str, Any]) -> dict[str, Any] | None:
+    """The accepted reading, or else the model's best, unless the model does not know."""
+    return gap["accepted"] or (None if gap["unsure"] else gap["candidates"][0])
+
+
+def bracketed(result: Result) -> str:
+    """An accepted reading is in brackets. One that only the model proposes is also marked as doubtful."""
+    text = ""
+    for sign, gap in pieces(result):
+        if gap is None:
+            written = "=" if sign.get("repeated") else sign.get("text", "") + _gloss(sign)
+            text += f"[{written}]" if sign.get("supplied") and not sign.get("repeated") else written
+        elif reading := chosen(gap):
+            text += f"[{reading['text']}{'' if gap['accepted'] else '(?)'}]"
+        else:
+            text += "□" * gap["length"] + "……" * gap["is_loss"]
+    return text
+
+
+def as_text(results: Sequence[Result]) -> str:
+    lines = ["\t".join(filter(None, [result.get("label"), bracketed(result)])) for result in results]
+    return "\n".join([SAMPLE_WARNING] * results[0]["is_sample"] + lines) + "\n"
+
+
+def as_epidoc(results: Sequence[Result], url: str = "") -> bytes:
+    """The model's probability for a proposal is a `certainty`, and its other candidates are the apparatus."""
+    model = results[0]["model"]
+    how = ", ".join(
+        f"{name}: {value}" for name, value in model.items() if isinstance(value, str | int | float)
+    )
+    title = results[0].get("label", "") if len(results) == 1 else ""
+    header = E.teiHeader(
+        E.fileDesc(
+            E.titleStmt(
+                E.title(_clean(title) or "Restored inscription"),
+                E.respStmt({f"{XML}id": "model"}, E.resp("Readings proposed by a model"), E.name("Jiaokan")),
+            ),
+            E.publicationStmt(E.authority("Jiaokan"), E.idno({"type": "URI"}, url)),
+            E.sourceDesc(E.p(SAMPLE_WARNING if results[0]["is_sample"] else "A submitted transcription.")),
+        ),
+        E.encodingDesc(E.p(_clean(f"Model {how}."))),
+    )
+    body = E.body()
+    for number, result in enumerate(results, 1):
+        head = [E.head(_clean(result["label"]))] if result.get("label") else []
+        body.append(E.div({"type": "edition", f"{XML}lang": "lzh"}, *head, E.ab(*_edition(result, number))))
+        if result["gaps"]:
+            body.append(E.div({"type": "apparatus"}, E.listApp(*map(_apparatus, result["gaps"]))))
+    return etree.tostring(E.TEI(header, E.text(body)), encoding="utf-8", xml_declaration=True)
+
+
+def _gloss(sign: dict[str, Any]) -> str:
+    gloss = sign.get("reading", "") + "?" * sign.get("doubtful", False)
+    return f"({gloss})" if gloss else ""
+
+
+def _clean(text: str) -> str:
+    return "".join(filter(str.isprintable, text))
+
+
+def _edition(result: Result, number: int) -> Iterator[Any]:
+    yield E.lb(n=str(line := 1))
+    for sign, gap in pieces(result):
+        if gap:
+            yield _gap(gap, f"text{number}-gap{gap['number']}")
+        for inner in result["signs"][gap["start"] : gap["end"]] if gap else [sign]:
+            if inner["kind"] == "line":
+                yield E.lb(n=str(line := line + 1))
+            elif not gap:
+                yield _graph(inner) if inner["kind"] == "graph" else inner.get("text", "")
+
+
+def _graph(sign: dict[str, Any]) -> Any:
+    node = sign["text"] if len(sign["text"]) == 1 else E.g({"type": "unencoded"}, sign["text"])
+    if sign.get("repeated"):
+        return E.expan(E.abbr(E.am("=")), E.ex(sign["text"]))
+    if sign.get("doubtful"):
+        node = E.unclear(node)
+    if sign.get("reading"):
+        node = E.choice(E.orig(node), E.reg(sign["reading"]))
+    return E.supplied({"reason": "lost"}, node) if sign.get("supplied") else node
+
+
+def _gap(gap: dict[str, Any], name: str) -> Any:
+    reading, lost = chosen(gap), {"reason": "lost", f"{XML}id": name}
+    if reading is None:
+        extent = {"extent": "unknown"} if gap["is_loss"] else {"quantity": str(gap["length"])}
+        return E.gap(lost | extent | {"unit": "character"})
+    if gap["accepted"]:
+        return E.supplied(lost, reading["text"])
+    certainty = E.certainty(match="..", locus="value", degree=f"{reading['probability']:.3f}")
+    return E.supplied(lost | {"resp": "#model", "cert": "low"}, reading["text"], certainty)
+
+
+def _apparatus(gap: dict[str, Any]) -> Any:
+    readings = [E.rdg({"resp": "#model"}, candidate["text"]) for candidate in gap["candidates"]]
+    chances = ", ".join(f"{c['text']} {c['probability']:.3f}" for c in gap["candidates"])
+    return E.app({"n": str(gap["number"])}, *readings, E.note(f"Probabilities: {chances}"))

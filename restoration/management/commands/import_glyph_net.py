@@ -1,0 +1,28 @@
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from jobs.commands import JiaokanCommand
+from jobs.reporter import Reporter
+from restoration.importing import import_glyph_net
+from restoration.periods import ERAS
+
+
+class Command(JiaokanCommand):
+    help = "Add edges to the glyph net, from .edge files or tables (CSV, TSV, xlsx)."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+        parser.add_argument("--era", default="", choices=ERAS, help="default: as a column or the name says")
+        parser.add_argument("--source", default="", help="whom to credit (default: the file's name)")
+        parser.add_argument("--encoding", default="utf-8", help="such as big5, gb18030 or utf-16")
+
+    def run(self, reporter: Reporter, **options: Any) -> dict[str, Any]:
+        named = {name: options[name] for name in ("era", "source", "encoding")}
+        return import_glyph_net(reporter, options["files"], **named)
+
+    def describe(self, result: dict[str, Any]) -> Iterator[str]:
+        yield "{added} edges added, {unchanged} unchanged; the net has {clusters} clusters".format(**result)
+        if result["without_era"]:
+            yield f"{result['without_era']} edges have no period. Name one with --era."

@@ -1,0 +1,29 @@
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from jobs.commands import JiaokanCommand
+from jobs.reporter import Reporter
+from restoration.importing import import_inscriptions
+
+
+class Command(JiaokanCommand):
+    help = "Import inscriptions from tables (CSV, TSV, xlsx) or .txt files, and PNGs of undeciphered graphs."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+        parser.add_argument("--catalogue", default="", help="whose numbers these are (default: the 集成's)")
+        parser.add_argument("--source", default="", help="whom to credit (default: the file's name)")
+        parser.add_argument("--encoding", default="utf-8", help="such as big5, gb18030 or utf-16")
+
+    def run(self, reporter: Reporter, **options: Any) -> dict[str, Any]:
+        named = {name: options[name] for name in ("catalogue", "source", "encoding")}
+        return import_inscriptions(reporter, options["files"], **named)
+
+    def describe(self, result: dict[str, Any]) -> Iterator[str]:
+        yield ", ".join(f"{result[n]} {n}" for n in ("added", "updated", "unchanged", "repeated", "images"))
+        if result["shared_numbers"]:
+            yield "Numbers with more than one text, all kept: " + ", ".join(result["shared_numbers"])
+        if result["unread_dates"]:
+            yield "Dates that name no single dynasty, kept as written: " + ", ".join(result["unread_dates"])

@@ -1,0 +1,59 @@
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from jobs.commands import JiaokanCommand
+from jobs.errors import BadInput
+from jobs.reporter import Reporter
+from restoration import exports, service
+from restoration.periods import DYNASTIES
+from restoration.tables import read_file
+
+
+class Command(JiaokanCommand):
+    help = "Propose readings for the gaps of an inscription, or of every inscription in a file."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("text", nargs="?", metavar="TEXT", help="with □ or ? for each lost graph")
+        parser.add_argument(
+            "--file", type=Path, help="a table of inscriptions, or a .txt file with one a line"
+        )
+        parser.add_argument("--encoding", default="utf-8", help="of the file")
+        parser.add_argument("--dynasty", default="", choices=DYNASTIES, help="list this period's forms first")
+        parser.add_argument(
+            "--accept", action="append", default=[], metavar="GAP=READING", help="such as 1=寶"
+        )
+        parser.add_argument(
+            "--format", choices=["text", "epidoc"], help="print an export, not the candidates"
+        )
+
+    def run(self, reporter: Reporter, **options: Any) -> dict[str, Any]:
+        self.format, path = options["format"], options["file"]
+        if (options["text"] is None) == (path is None):
+            raise BadInput("Give either a text or --file.")
+        if path:
+            if options["accept"] or options["dynasty"]:
+                raise BadInput("--accept and --dynasty go with a text, not with --file.")
+            texts = service.texts_of(read_file(path), path.name, options["encoding"], limited=False)
+            return service.restore_all(texts, reporter.progress)
+        accepted = dict(pair.partition("=")[::2] for pair in options["accept"])
+        return service.restore(options["text"], accepted, options["dynasty"], progress=reporter.progress)
+
+    def describe(self, result: dict[str, Any]) -> Iterator[str]:
+        results = result.get("results", [result])
+        if self.format == "epidoc":
+            yield exports.as_epidoc(results).decode()
+        elif self.format == "text":
+            yield exports.as_text(results)
+        else:
+            for each in results:
+                yield exports.as_text([each])
+                yield from map(_gap, each["gaps"])
+
+
+def _gap(gap: dict[str, Any]) -> str:
+    candidates = "  ".join(f"{c['text']} {c['probability']:.1%}" for c in gap["candidates"])
+    own = gap["accepted"]
+    remark = f" (accepted: {own['text']} {own['probability']:.1%})" if own else " (not known)" * gap["unsure"]
+    return f"  gap {gap['number']}{remark}: {candidates}"

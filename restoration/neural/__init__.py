@@ -1,0 +1,1 @@
+"""The fine-tuned encoder. Everything here but `recipe` imports torch."""

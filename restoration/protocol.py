@@ -1,0 +1,108 @@
+"""How restorers are scored: every eighth position is masked, in eight passes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+from jobs.errors import BadInput
+from jobs.progress import N_, Progress, silent
+from restoration.concordance import Inventory
+from restoration.formula import Query
+from restoration.glyphnet import GlyphNet
+from restoration.tokens import GAP, Line, is_reading
+
+PASSES = 8
+BINS = 10
+FLOOR = 1e-6  # the probability of a graph that a model cannot produce, for perplexity
+
+
+class Predictor(Protocol):
+    inventory: Inventory
+
+    def predict(self, queries: Sequence[Query]) -> np.ndarray:
+        """For each gap, a probability for every graph of the inventory."""
+
+
+@dataclass
+class Outcome:
+    """What a model made of one masked graph. Ranks count from 0; a graph it cannot produce has none."""
+
+    line: int
+    rank: float
+    variant_rank: float
+    probability: float
+    confidence: float
+
+
+def masked(line: Line) -> Iterator[tuple[Query, str]]:
+    """Each graph of a line once, as a query with its answer."""
+    for start in range(PASSES):
+        hidden = [at for at in range(start, len(line), PASSES) if is_reading(line[at])]
+        shown = tuple(
+            GAP if at % PASSES == start and is_reading(token) else token for at, token in enumerate(line)
+        )
+        for at in hidden:
+            yield (shown, at), line[at]
+
+
+def outcomes(
+    model: Predictor, lines: Sequence[Line], net: GlyphNet, progress: Progress = silent
+) -> list[Outcome]:
+    found = []
+    for number, line in enumerate(lines):
+        progress(number, len(lines), N_("Scoring"))
+        if cases := list(masked(line)):
+            rows = model.predict([query for query, _ in cases])
+            found += [
+                judge(number, row, case[1], model.inventory, net)
+                for row, case in zip(rows, cases, strict=True)
+            ]
+    return found
+
+
+def judge(line: int, row: np.ndarray, answer: str, inventory: Inventory, net: GlyphNet) -> Outcome:
+    def rank(graph: str) -> float:
+        at = inventory.numbers.get(graph)
+        # Ties go as they do in a list of candidates: by the order of the inventory.
+        return np.inf if at is None else int((row > row[at]).sum() + (row[:at] == row[at]).sum())
+
+    probability = float(row[inventory.numbers[answer]]) if answer in inventory.numbers else 0.0
+    nearest = min(map(rank, [answer, *net.variants(answer)]))
+    return Outcome(line, rank(answer), nearest, probability, float(row.max()))
+
+
+def summarise(found: Sequence[Outcome]) -> dict[str, Any]:
+    if not found:
+        raise BadInput("There is no graph to score.")
+    ranks, lines = np.array([o.rank for o in found]), np.array([o.line for o in found])
+    confidence = np.array([o.confidence for o in found])
+    bins = np.minimum((confidence * BINS).astype(int), BINS - 1)
+    scores: dict[str, Any] = {"positions": len(found)}
+    for k in (1, 5, 10):
+        scores[f"top{k}"] = float(np.mean(ranks < k))
+        scores[f"top{k}_interval"] = interval(ranks < k, lines)
+    for k in (1, 10):
+        scores[f"top{k}_variants"] = float(np.mean([o.variant_rank < k for o in found]))
+    scores["perplexity"] = float(np.exp(-np.mean(np.log([max(o.probability, FLOOR) for o in found]))))
+    scores["calibration_error"] = float(
+        np.abs(np.bincount(bins, confidence - (ranks == 0))).sum() / len(found)
+    )
+    scores["reliability"] = [
+        {
+            "confidence": float(confidence[bins == b].mean()),
+            "accuracy": float(np.mean(ranks[bins == b] == 0)),
+            "positions": int(np.sum(bins == b)),
+        }
+        for b in np.unique(bins)
+    ]
+    return scores
+
+
+def interval(right: np.ndarray, groups: np.ndarray) -> list[float]:
+    """A 95% bootstrap interval. Whole lines are resampled, since the graphs of a line go together."""
+    groups = np.unique(groups, return_inverse=True)[1]
+    hits, sizes = np.bincount(groups, right), np.bincount(groups)
+    draws = np.random.default_rng(0).integers(len(sizes), size=(1000, len(sizes)))
+    return np.percentile(hits[draws].sum(1) / sizes[draws].sum(1), [2.5, 97.5]).tolist()

@@ -1,0 +1,78 @@
+from collections.abc import Iterable, Mapping
+from typing import Any
+from urllib.parse import quote
+
+from django import template
+from django.urls import reverse
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext
+
+from corpus.display import graph_html, graphs_html
+from restoration import periods
+
+register = template.Library()
+
+
+@register.filter
+def sign(it: Mapping[str, Any], linked: bool = False) -> SafeString:
+    """A sign in the usual notation. Readings and brackets are skipped by whatever reads the passage."""
+    kind, text = it["kind"], it.get("text", "")
+    if kind == "line":
+        return mark_safe("<br>")
+    if kind == "gap":
+        html = format_html('<span class="lost" title="{}">□</span>', gettext("one lost graph"))
+    elif kind == "loss":
+        html = format_html('<span class="lost" title="{}">……</span>', gettext("a loss of unknown length"))
+    else:
+        html = graph_html(text) if kind == "graph" else escape(text)
+    if linked and kind == "graph":
+        html = format_html('<a class="graph" tabindex="-1" href="/characters/{}/">{}</a>', quote(text), html)
+    if it.get("repeated"):
+        html = format_html('<span class="repeated" title="{}">{}</span>', gettext("a repetition mark"), html)
+    elif gloss := it.get("reading", "") + "?" * it.get("doubtful", False):
+        html += format_html('<span class="note" data-passage-skip>({})</span>', graphs_html(gloss))
+    if it.get("supplied"):
+        html = format_html(
+            '<span class="supplied" title="{}">{}</span>', gettext("supplied by an editor"), html
+        )
+    return format_html("<mark>{}</mark>", html) if it.get("marked") else html
+
+
+@register.filter
+def signs(them: Iterable[Mapping[str, Any]], linked: bool = False) -> SafeString:
+    return mark_safe("".join(sign(it, linked) for it in them))
+
+
+@register.filter
+def chance(probability: float) -> str:
+    """Never 0% or 100%, which no model can claim."""
+    if probability < 0.001:
+        return "<0.1%"
+    if probability > 0.995:
+        return ">99%"
+    return f"{probability:.1%}" if probability < 0.1 else f"{probability:.0%}"
+
+
+@register.filter
+def fraction(value: float) -> str:
+    """For an attribute, whatever the language."""
+    return f"{value:.4f}"
+
+
+@register.filter
+def era_name(era: str) -> str:
+    return gettext(periods.ERAS[era])
+
+
+@register.filter
+def date_name(label: str) -> str:
+    return gettext((periods.DYNASTIES | periods.PHASES)[label]) if label else ""
+
+
+@register.filter
+def place_url(citation: Mapping[str, Any]) -> str:
+    url = reverse("inscription", args=[citation["inscription"]])
+    if "at" not in citation:
+        return url
+    return f"{url}?at={citation['at']}&to={citation.get('to', citation['at'] + 1)}"

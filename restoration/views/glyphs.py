@@ -1,0 +1,86 @@
+from collections import Counter
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_safe
+
+from jobs.access import staff_required
+from restoration import library, periods
+from restoration.collection import SHOWN, Collection
+from restoration.drawing import draw
+from restoration.filters import ClusterFilter
+from restoration.forms import NetUploadForm
+from restoration.glyphnet import Edge
+from restoration.models import BIRD, ERAS, GlyphCluster
+from restoration.tasks import submit_import
+from restoration.tokens import LOSS
+
+EXAMPLES = 3
+
+
+@require_safe
+def cluster_list(request: HttpRequest) -> HttpResponse:
+    found = ClusterFilter(request.GET, GlyphCluster.objects.all()).qs
+    page = Paginator(found, 60).get_page(request.GET.get("page"))
+    context = {
+        "page": page,
+        "eras": ERAS,
+        "any_clusters": GlyphCluster.objects.exists(),
+        "any_sample": any(cluster.is_sample for cluster in page),
+        "from_bird": any(BIRD in cluster.sources for cluster in page),
+    }
+    return render(request, "restoration/clusters.html", context)
+
+
+@require_safe
+def cluster_detail(request: HttpRequest, anchor: str) -> HttpResponse:
+    collection = library.collection()
+    # An import can make an anchor a mere form of another, and links to it should go on working.
+    if (found := collection.net.anchor(anchor)) != anchor:
+        return redirect("glyph-cluster", found)
+    cluster = get_object_or_404(GlyphCluster, pk=anchor)
+    era = request.GET.get("era", "") if request.GET.get("era") in periods.ERAS else ""
+    drawing = draw(anchor, [Edge(**edge) for edge in cluster.edges if era in ("", edge["era"])])
+    context = {
+        "cluster": cluster,
+        "era": era,
+        "eras": ERAS,
+        "drawing": drawing,
+        "dynasties": periods.DYNASTIES,
+        "forms": [_attested(collection, node["graph"], anchor, era) for node in drawing["nodes"]],
+        "is_sample": cluster.is_sample or collection.is_sample,
+        "from_bird": BIRD in cluster.sources,
+    }
+    return render(request, "restoration/cluster.html", context)
+
+
+@staff_required
+def upload(request: HttpRequest) -> HttpResponse:
+    form = NetUploadForm(*([request.POST, request.FILES] if request.method == "POST" else []))
+    if form.is_valid():
+        return redirect(submit_import(request, "import_glyph_net", **form.cleaned_data))
+    return render(request, "restoration/upload.html", {"form": form, "is_net": True})
+
+
+def _attested(collection: Collection, graph: str, anchor: str, era: str) -> dict[str, Any]:
+    places = collection.places.get(graph, [])
+    counts = Counter(entry.dynasty for entry, _ in places)
+    examples = [
+        entry.citation()
+        | {
+            "at": at - entry.graphs[:at].count(LOSS),
+            "left": entry.graphs[max(at - SHOWN, 0) : at],
+            "right": entry.graphs[at + 1 : at + 1 + SHOWN],
+        }
+        for entry, at in places
+        if era in ("", periods.ERA_OF_DYNASTY.get(entry.dynasty))
+    ]
+    return {
+        "graph": graph,
+        "counts": [(dynasty, counts[dynasty]) for dynasty in periods.DYNASTIES],
+        "total": len(places),
+        "examples": examples[:: max(len(examples) // EXAMPLES, 1)][:EXAMPLES],
+        "other_clusters": [other for other in collection.net.anchors(graph) if other != anchor],
+    }

@@ -1,0 +1,19 @@
+from lxml import etree
+from playwright.sync_api import expect
+
+from jobs.reporter import Reporter
+from restoration import starter
+
+
+def test_from_an_inscription_to_a_restoration_to_its_export(page):
+    starter.load_sample(Reporter())
+    page.goto("/inscriptions/?damage=damaged")
+    page.get_by_role("link", name="sample 1", exact=True).click()
+    page.get_by_role("button", name="Restore and date").click()
+    expect(page.locator(".candidate .reading").first).to_have_text("寶")
+    page.get_by_role("button", name="Accept 寶").click()
+    expect(page.locator(".filled.accepted")).to_contain_text("[寶]")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="EpiDoc").click()
+    [supplied] = etree.parse(download.value.path()).iter("{*}supplied")
+    assert (supplied.text, supplied.get("resp")) == ("寶", None)
