@@ -5,7 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from django.urls import reverse
+from django.utils.safestring import SafeString
 
+from corpus.collation.places import citation, locus
+from corpus.display import passage_html
 from corpus.models import Edition
 from jobs.errors import BadInput
 from variants.models import WorkProfile
@@ -45,6 +49,18 @@ class Place:
         return bool(self.edition.text.in_note[self.at])
 
     @property
+    def html(self) -> SafeString:
+        return passage_html(self.edition.text, self.at - CONTEXT, self.at + CONTEXT + 1, self.at, self.at + 1)
+
+    @property
+    def locus(self) -> str:
+        return self.page or locus(self.edition, self.at, self.at + 1)
+
+    @property
+    def citation(self) -> str:
+        return citation(self.edition, self.at, self.at + 1)
+
+    @property
     def url(self) -> str:
         return self.edition.passage_url(self.at)
 
@@ -55,12 +71,24 @@ class Sample:
     source: Place
     target: Place
 
+    @property
+    def places(self) -> tuple[Place, Place]:
+        return self.source, self.target
+
+    @property
+    def compare_url(self) -> str:
+        source = self.source.edition
+        page = reverse("compare", args=[source.work_id, source.witness, self.target.edition.witness])
+        return f"{page}?at={self.source.at}#here"
+
 
 class SampleList(Sequence[Sample]):
     """A work's samples, of one form or of all. Only those that are asked for are made."""
 
     def __init__(self, in_work: WorkProfile, form: str = "") -> None:
         self.in_work = in_work
+        # Citations name the work: spare each edition a query for it.
+        in_work.source_edition.work = in_work.target_edition.work = in_work.work
         targets, forms = in_work.profile.targets, in_work.samples.forms
         if form and form not in targets:
             raise BadInput("{form} is not one of this profile's forms.", form=form[:20])

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from corpus.search.serializers import DynastyFrequencySerializer
 from rest_framework import serializers
 
 from variants.mining import MAX_REACH
@@ -54,7 +55,7 @@ class ProfileSerializer(serializers.ModelSerializer):
         return [taboo.person for taboo in taboos_of(profile)]
 
 
-class PlaceSerializer(serializers.Serializer):
+class SamplePlaceSerializer(serializers.Serializer):
     witness = serializers.CharField(source="edition.witness")
     at = serializers.IntegerField(help_text="The graph's position in its witness, from 0.")
     juan = serializers.CharField()
@@ -71,7 +72,7 @@ class SampleSerializer(serializers.Serializer):
 
     def get_fields(self) -> dict[str, Any]:
         # As a class attribute, `source` would hide the attribute of that name that every field has.
-        return super().get_fields() | {"source": PlaceSerializer(), "target": PlaceSerializer()}
+        return super().get_fields() | {"source": SamplePlaceSerializer(), "target": SamplePlaceSerializer()}
 
 
 class OverrideSerializer(serializers.ModelSerializer):
@@ -93,3 +94,46 @@ class CollateSerializer(serializers.Serializer):
     max_stray = serializers.IntegerField(required=False, min_value=0, max_value=MAX_THRESHOLD)
     # With a default, a form that leaves it out does not count as an unticked box.
     rewrite = serializers.BooleanField(default=True)
+
+
+class CharacterLinkSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    detail = serializers.CharField()
+    standard = serializers.CharField(
+        allow_null=True, help_text="Which of the two the source takes as standard."
+    )
+
+    def get_fields(self) -> dict[str, Any]:
+        return super().get_fields() | {"source": serializers.CharField()}
+
+
+class AttestingWorkSerializer(serializers.Serializer):
+    work = serializers.CharField()
+    title = serializers.CharField()
+    is_sample = serializers.BooleanField()
+    places = serializers.IntegerField()
+    example = serializers.CharField()
+
+
+class CharacterVariantSerializer(serializers.Serializer):
+    graph = serializers.CharField()
+    distinct = serializers.BooleanField(help_text="Whether each is also a word of its own.")
+    places = serializers.IntegerField()
+    links = CharacterLinkSerializer(many=True)
+    works = AttestingWorkSerializer(many=True)
+
+
+class CharacterUseSerializer(serializers.Serializer):
+    graph = serializers.CharField()
+    dynasties = DynastyFrequencySerializer(many=True)
+
+
+class CharacterSerializer(serializers.Serializer):
+    graph = serializers.CharField()
+    code_points = serializers.ListField(child=serializers.CharField())
+    standard = serializers.CharField(allow_null=True)
+    entries = serializers.ListField(child=serializers.DictField(child=serializers.CharField()))
+    taboos = serializers.ListField(child=serializers.DictField(child=serializers.CharField()))
+    variants = CharacterVariantSerializer(many=True)
+    use = CharacterUseSerializer(many=True)
+    use_is_complete = serializers.BooleanField(help_text="False while the search index is catching up.")

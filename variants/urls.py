@@ -1,5 +1,27 @@
 from django.urls import path
-from django.views.generic import TemplateView
+from rest_framework.routers import SimpleRouter
 
-pages = [path("profiles/<str:slug>/", TemplateView.as_view(template_name="base.html"), name="profile")]
-api: list = []
+from variants import views
+from variants.api import CharacterView, CollateView, ProfileViewSet, WorkProfileViewSet
+
+pages = [
+    path("profiles/", views.profile_list, name="profiles"),
+    path("profiles.csv", views.export_profiles, {"as_json": False}, name="profiles-csv"),
+    path("profiles.json", views.export_profiles, {"as_json": True}, name="profiles-json"),
+    path("profiles/<str:slug>/", views.profile_detail, name="profile"),
+    path("profiles/<str:slug>/samples.csv", views.export_samples, {"as_json": False}, name="samples-csv"),
+    path("profiles/<str:slug>/samples.json", views.export_samples, {"as_json": True}, name="samples-json"),
+    path("profiles/<str:slug>/override/", views.override_filter, name="override-profile"),
+    path("works/<str:pk>/collate/", views.collate, name="collate"),
+    # A composed description, such as [艹/幹], may hold a slash.
+    path("characters/<path:graph>/", views.character, name="character"),
+]
+
+router = SimpleRouter()
+router.register("profiles", ProfileViewSet, basename="api-profile")
+router.register("work-profiles", WorkProfileViewSet, basename="api-work-profile")
+api = [
+    *router.urls,
+    path("works/<str:pk>/collate/", CollateView.as_view(), name="api-collate"),
+    path("characters/<path:graph>/", CharacterView.as_view(), name="api-character"),
+]

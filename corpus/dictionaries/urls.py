@@ -1,0 +1,16 @@
+from django.urls import path
+from rest_framework.routers import SimpleRouter
+
+from corpus.dictionaries import views
+from corpus.dictionaries.api import DictionaryViewSet, VariantLinkViewSet
+
+pages = [
+    path("dictionaries/", views.dictionary_list, name="dictionaries"),
+    path("dictionaries/upload/", views.upload, name="upload-dictionary"),
+    path("dictionaries/<str:pk>/delete/", views.delete, name="delete-dictionary"),
+]
+
+router = SimpleRouter()
+router.register("dictionaries", DictionaryViewSet, basename="api-dictionary")
+router.register("variant-links", VariantLinkViewSet, basename="api-variant-link")
+api = router.urls

@@ -1,0 +1,36 @@
+from typing import Any
+
+from corpus.search.library import UNKNOWN
+from django.utils.html import format_html
+from django.utils.translation import gettext as _
+
+from corpus.charts import Bar, Bars, Strip, Strips
+from corpus.display import graph_html
+from variants.models import WorkProfile
+
+
+def _label(graph: str) -> str:
+    return format_html('<span class="han" lang="zh-Hant">{}</span>', graph_html(graph))
+
+
+def places_chart(in_work: WorkProfile) -> Strips:
+    """Where in the target witness each form stands. A change of scribe shows as a change of row."""
+    edition, samples = in_work.target_edition, in_work.samples
+    strips = [
+        Strip(_label(form), samples.target_at[samples.forms == number], edition.passage_url)
+        for number, form in enumerate(in_work.profile.targets)
+    ]
+    title = _("Where each form stands in {witness}, by juan").format(witness=edition.witness)
+    return Strips(title, strips, edition.length, list(edition.text.juan.between(0, edition.length)))
+
+
+def use_chart(use: list[dict[str, Any]]) -> Bars:
+    bars = [
+        Bar(
+            _("Undated") if counts[0]["dynasty"] == UNKNOWN else counts[0]["dynasty"],
+            [round(count["per_million"], 1) for count in counts],
+        )
+        for counts in zip(*(form["dynasties"] for form in use), strict=True)
+    ]
+    series = [_label(form["graph"]) for form in use]
+    return Bars(_("Occurrences in each million graphs"), bars, series, format="decimal")

@@ -1,0 +1,130 @@
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from corpus import dynasties
+from corpus.dictionaries.links import MOE
+from corpus.dictionaries.lookup import source_labels
+from corpus.graphs import split
+from corpus.models import Work
+from jobs.access import staff_required
+from variants import exports
+from variants.characters import describe_character, is_character
+from variants.charts import places_chart, use_chart
+from variants.filters import WorkProfileFilter, in_full, profiles_of
+from variants.forms import DECISIONS, OverrideForm
+from variants.mining import REWRITES
+from variants.models import Override, Profile, WorkProfile
+from variants.rulings import override, taboos_of
+from variants.samples import SampleList
+from variants.tasks import submit_collation
+
+SELECTORS = ("work", "source_witness", "target_witness")
+
+
+@require_safe
+def profile_list(request: HttpRequest) -> HttpResponse:
+    chooser = WorkProfileFilter(request.GET)
+    typed = request.GET.get("q", "").strip()
+    graphs = split(typed[:200])
+    rows = WorkProfile.objects.none() if typed and not graphs else chooser.chosen()
+    works = list(Work.objects.all())
+    context = {
+        "page": Paginator(profiles_of(rows, request.GET.get("sort", "")), 40).get_page(
+            request.GET.get("page")
+        ),
+        "any_profiles": Profile.objects.exists(),
+        "typed": typed,
+        "characters": [graph for graph in dict.fromkeys(graphs) if is_character(graph)],
+        "works": works,
+        "work": next((work for work in works if work.pk == request.GET.get("work")), None),
+        "dynasties": dynasties.in_order(work.dynasty for work in works if work.dynasty),
+        "verdicts": chooser.filters["verdict"].extra["choices"],
+    }
+    return render(request, "variants/profiles.html", context)
+
+
+@require_safe
+def profile_detail(request: HttpRequest, slug: str) -> HttpResponse:
+    return _profile_page(request, slug, OverrideForm())
+
+
+def _profile_page(request: HttpRequest, slug: str, form: OverrideForm) -> HttpResponse:
+    profile = get_object_or_404(Profile, slug=slug)
+    in_works = list(in_full(profile.in_works.order_by("-total", "work_id")))
+    if not in_works:
+        raise Http404
+    asked = WorkProfileFilter({name: request.GET.get(name) for name in SELECTORS}, profile.in_works.all())
+    matching = set(asked.chosen().values_list("pk", flat=True))
+    selected = next((in_work for in_work in in_works if in_work.pk in matching), None)
+    context = {
+        "profile": profile,
+        "in_works": in_works,
+        "rows": [(in_work, [in_work.counts[form] for form in profile.targets]) for in_work in in_works],
+        "totals": [sum(in_work.counts[form] for in_work in in_works) for form in profile.targets],
+        "exportable": sum(in_work.total for in_work in in_works) <= exports.MAX_SAMPLES,
+        "selected": selected,
+        "taboos": taboos_of(profile),
+        "dictionary": source_labels().get(profile.dictionary, profile.dictionary),
+        "weak_dictionary": profile.dictionary != MOE,
+        "overrides": Override.objects.filter(slug=slug).reverse(),
+        "form": form,
+    }
+    if selected:
+        samples = SampleList(selected, request.GET.get("form", ""))
+        merged = {profile.source, *profile.targets}.intersection(REWRITES.values())
+        context |= {
+            "page": Paginator(samples, 25).get_page(request.GET.get("page")),
+            "places": places_chart(selected),
+            "forms": [(form, selected.counts[form]) for form in profile.targets],
+            "rewritten": bool(merged) and selected.mining.method["rewrite"],
+        }
+    return render(request, "variants/profile.html", context)
+
+
+@staff_required
+@require_POST
+def override_filter(request: HttpRequest, slug: str) -> HttpResponse:
+    profile = get_object_or_404(Profile, slug=slug)
+    form = OverrideForm(request.POST)
+    if not form.is_valid():
+        return _profile_page(request, slug, form)
+    override(profile, DECISIONS[form.cleaned_data["decision"]], form.cleaned_data["why"], request.user)
+    return redirect(f"{profile.get_absolute_url()}#filter")
+
+
+def _site(request: HttpRequest) -> str:
+    return request.build_absolute_uri("/").removesuffix("/")
+
+
+@require_safe
+def export_profiles(request: HttpRequest, as_json: bool) -> HttpResponseBase:
+    return exports.export_profiles(WorkProfileFilter(request.GET).chosen(), as_json, _site(request))
+
+
+@require_safe
+def export_samples(request: HttpRequest, slug: str, as_json: bool) -> HttpResponseBase:
+    profile = get_object_or_404(Profile, slug=slug)
+    rows = WorkProfileFilter(request.GET, profile.in_works.all()).chosen()
+    return exports.export_samples(profile, rows, as_json, _site(request))
+
+
+@staff_required
+@require_POST
+def collate(request: HttpRequest, pk: str) -> HttpResponse:
+    return redirect(submit_collation(request, get_object_or_404(Work, pk=pk), request.POST.get("base", "")))
+
+
+@require_safe
+def character(request: HttpRequest, graph: str) -> HttpResponse:
+    if not is_character(graph):
+        raise Http404
+    described = describe_character(graph)
+    context = {
+        "character": described,
+        "profiles": profiles_of(WorkProfile.objects.filter(profile__graphs__contains=f" {graph} ")),
+        "used": any(count["count"] for form in described["use"] for count in form["dynasties"]),
+        "chart": use_chart(described["use"]),
+    }
+    return render(request, "variants/character.html", context)
