@@ -1,0 +1,1 @@
+"""Parallel passages and text reuse, found with the search index."""

@@ -1,0 +1,123 @@
+"""Parallels of a passage, and the reuse of a whole text: seed, choose candidates, align, chain."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corpus.graphs import LACUNAE, Codes, split
+from corpus.parallels.alignment import ROWS, align
+from corpus.parallels.candidates import find_candidates
+from corpus.parallels.chaining import Parallel, chain
+from corpus.parallels.seeds import find_seeds
+from corpus.search.index import Index
+from corpus.search.query import ANY
+from corpus.search.segment import Ints, Mask, Pattern
+from jobs.errors import BadInput
+from jobs.progress import N_, Progress, silent
+
+MIN_GRAPHS, MAX_GRAPHS = 4, 2000
+LEAST_BITS = 48
+"""About five graphs in a row. Chance gives less in all but stock phrases."""
+SEED_BUDGET = 60_000
+REUSE_BATCH = 2000
+
+
+@dataclass(frozen=True)
+class Ranked:
+    parallel: Parallel
+    score: float
+    """The share of the passage's evidence that the parallel has: 1 for the passage itself."""
+
+
+def read_passage(typed: str) -> list[str]:
+    """A pasted passage's graphs. Whatever else it holds, such as page numbers, is passed over."""
+    graphs = [ANY if graph in LACUNAE else graph for graph in split(typed[: 20 * MAX_GRAPHS])]
+    if len(graphs) > MAX_GRAPHS or len(typed) > 20 * MAX_GRAPHS:
+        raise BadInput(
+            "A passage may have at most {limit:,} graphs. For a whole work, map its text reuse.",
+            limit=MAX_GRAPHS,
+        )
+    if len(graphs) - graphs.count(ANY) < MIN_GRAPHS:
+        raise BadInput(
+            "Give a passage of at least {limit} Chinese characters. For fewer, use the search page.",
+            limit=MIN_GRAPHS,
+        )
+    return graphs
+
+
+def find_parallels(
+    index: Index, codes: Codes, patterns: Mapping[str, Pattern], allowed: Mask
+) -> list[Ranked]:
+    """A passage's parallels in the allowed documents, best first. Each collection has its own formulae."""
+    cap = min(max(SEED_BUDGET // len(codes), 200), 5000)
+    least_covered = 3 if len(codes) <= ROWS else 4
+    ranked, seeded, formulaic = [], False, False
+    for collection, pattern in patterns.items():
+        pairs, information, originality, has_seeds = _match(
+            index, collection, pattern, allowed, shortest=2, cap=cap, least_covered=least_covered
+        )
+        seeded |= has_seeds
+        formulaic |= bool(originality.max() < 0.1)
+        least_bits = min(LEAST_BITS, 0.7 * information.sum())
+        whole = float(information @ originality)
+        for parallel in chain(index, pairs, codes, information, originality, least_bits):
+            ranked.append(Ranked(parallel, round(parallel.bits * parallel.originality / whole, 6)))
+    if formulaic and not seeded:
+        raise BadInput(
+            "This phrase is too common to have parallels. Give more of it, or use the search page."
+        )
+    return sorted(ranked, key=lambda found: -found.score)
+
+
+def find_reuse(
+    index: Index,
+    codes: Codes,
+    patterns: Mapping[str, Pattern],
+    allowed: Mask,
+    least_matched: int,
+    progress: Progress = silent,
+) -> list[Parallel]:
+    """Every passage that a long text shares with the allowed documents, in the order of the text."""
+    found = []
+    for turn, (collection, pattern) in enumerate(patterns.items()):
+        pairs = []
+        information, originality = np.zeros(len(codes)), np.ones(len(codes))
+        for start in range(0, len(codes), REUSE_BATCH):
+            progress(turn * len(codes) + start, len(patterns) * len(codes), N_("Finding shared passages"))
+            # Batches overlap, so that a short parallel lies whole in one of them.
+            low, high = max(start - ROWS, 0), start + REUSE_BATCH + ROWS
+            own, weights, novelty, _ = _match(
+                index, collection, pattern[low:high], allowed, 3, 200, min(least_matched, 7), keep_all=True
+            )
+            own[0] += low
+            pairs.append(own)
+            core = slice(start - low, start - low + REUSE_BATCH)
+            information[start : start + REUSE_BATCH] = weights[core]
+            originality[start : start + REUSE_BATCH] = novelty[core]
+        for parallel in chain(
+            index, np.concatenate(pairs, axis=1), codes, information, originality, LEAST_BITS
+        ):
+            # A graph in a stock phrase counts for less, but never for less than half.
+            if parallel.matched * (1 + parallel.originality) / 2 >= least_matched - 0.5:
+                found.append(parallel)
+    return sorted(found, key=lambda parallel: (parallel.query_span, parallel.document, parallel.span))
+
+
+def _match(
+    index: Index,
+    collection: str,
+    pattern: Pattern,
+    allowed: Mask,
+    shortest: int,
+    cap: int,
+    least_covered: int,
+    keep_all: bool = False,
+) -> tuple[Ints, NDArray, NDArray, bool]:
+    segments = [(base, segment) for base, segment in index if segment.collection == collection]
+    seeds = find_seeds(segments, pattern, shortest, cap)
+    usable = allowed[index.documents(seeds.addresses)]
+    starts, addresses = find_candidates(seeds, usable, least_covered, keep_all)
+    pairs = align(index, pattern, seeds.information, starts, addresses)
+    return pairs, seeds.information, seeds.originality, len(usable) > 0

@@ -1,0 +1,145 @@
+"""The parameters of a search, which the page, the API and the command share, and the shape of its answer."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rest_framework import serializers
+
+from corpus.search.facets import LAYERS
+from jobs.errors import BadInput
+
+SORTS = ("date", "left", "right")
+
+
+class Values(serializers.ListField):
+    """A parameter that may be repeated. Blank values, which an empty form field sends, are dropped."""
+
+    def __init__(self, help_text: str, child: serializers.Field | None = None) -> None:
+        child = child or serializers.CharField(allow_blank=True, max_length=400)
+        super().__init__(child=child, default=list, max_length=100, help_text=help_text)
+
+    def to_internal_value(self, data: Any) -> list[Any]:
+        return [value for value in super().to_internal_value(data) if value]
+
+
+class ScopeSerializer(serializers.Serializer):
+    collection = Values("Only editions, or only inscriptions.")
+    work = Values("Only these works, by ID.")
+    witness = Values("Only these witnesses.")
+    dynasty = Values("Only these dynasties; - stands for an unknown one.")
+    category = Values("Only these categories.")
+    page = serializers.IntegerField(default=1, min_value=1, max_value=10**9)
+
+    @classmethod
+    def read(cls, data: Mapping[str, Any]) -> dict[str, Any]:
+        """For pages and commands: the options, or BadInput."""
+        given = cls(data=data)
+        if not given.is_valid():
+            name, problems = next(iter(given.errors.items()))
+            while not isinstance(problems, str):
+                problems = next(iter(problems.values() if isinstance(problems, dict) else problems))
+            raise BadInput("{name}: {problem}", name=name, problem=problems)
+        return dict(given.validated_data)
+
+
+class SearchQuerySerializer(ScopeSerializer):
+    q = serializers.CharField(
+        default="", allow_blank=True, help_text="Up to 200 graphs; ? or □ is any graph."
+    )
+    exact = serializers.BooleanField(default=False, help_text="Find only what was typed.")
+    near = serializers.CharField(default="", allow_blank=True, help_text="A second term that must be near.")
+    within = serializers.IntegerField(
+        default=10, min_value=0, max_value=500, help_text="How near, in graphs."
+    )
+    exclude = Values("Leave out hits within these phrases or, if they do not contain the query, near them.")
+    off = Values("Spellings to switch off: 爲 everywhere, or 為爲 only as a form of the typed 為.")
+    layer = Values("Only main text, or only notes.", serializers.ChoiceField(LAYERS, allow_blank=True))
+    sort = serializers.ChoiceField(SORTS, default="date", help_text="By dynasty and work, or by context.")
+    fold = serializers.BooleanField(
+        default=False, help_text="One line for the same place in collated witnesses."
+    )
+    context = serializers.IntegerField(
+        default=16, min_value=1, max_value=100, help_text="Graphs on each side."
+    )
+    page_size = serializers.IntegerField(default=50, min_value=1, max_value=500)
+
+
+class PlaceSerializer(serializers.Serializer):
+    witness = serializers.CharField()
+    page = serializers.CharField(help_text="The printed page.")
+    start = serializers.IntegerField(help_text="In graphs from the start of the witness, notes included.")
+    end = serializers.IntegerField()
+    url = serializers.CharField(help_text="The reader, at this passage.")
+
+
+class CitationSerializer(PlaceSerializer):
+    work = serializers.CharField()
+    title = serializers.CharField()
+    dynasty = serializers.CharField()
+    collection = serializers.CharField()
+    juan = serializers.CharField()
+    is_sample = serializers.BooleanField(help_text="From the made-up sample: not for citation.")
+
+
+class OtherWitnessSerializer(PlaceSerializer):
+    match = serializers.CharField()
+    is_hit = serializers.BooleanField()
+
+
+class HitSerializer(CitationSerializer):
+    layer = serializers.ChoiceField(LAYERS)
+    across_note = serializers.BooleanField()
+    lemma = serializers.CharField(help_text="For a hit near the start of a note, the text before the note.")
+    left = serializers.CharField()
+    match = serializers.CharField()
+    right = serializers.CharField()
+    other_witnesses = OtherWitnessSerializer(many=True)
+
+
+class SpellingSerializer(serializers.Serializer):
+    text = serializers.CharField()
+    count = serializers.IntegerField()
+
+
+class FoundVariantSerializer(serializers.Serializer):
+    typed = serializers.CharField()
+    found = serializers.CharField()
+    count = serializers.IntegerField()
+    sources = serializers.ListField(child=serializers.CharField())
+    via = serializers.CharField(help_text="The graph that the sources link it to, if not the typed one.")
+    on = serializers.BooleanField()
+
+
+class FacetValueSerializer(serializers.Serializer):
+    def get_fields(self) -> dict[str, serializers.Field]:
+        # Declared here because every serializer already has an attribute named `label`.
+        return {
+            "value": serializers.CharField(),
+            "label": serializers.CharField(),
+            "count": serializers.IntegerField(),
+        }
+
+
+class DynastyFrequencySerializer(serializers.Serializer):
+    dynasty = serializers.CharField()
+    count = serializers.IntegerField()
+    graphs = serializers.IntegerField()
+    per_million = serializers.FloatField()
+
+
+class AnswerSerializer(serializers.Serializer):
+    query = serializers.CharField(help_text="The graphs as they were read, with □ for each wildcard.")
+    count = serializers.IntegerField()
+    unindexed = serializers.IntegerField(help_text="Texts not yet searchable. Counts are whole only if 0.")
+    next = serializers.URLField(allow_null=True)
+    previous = serializers.URLField(allow_null=True)
+
+
+class ConcordanceSerializer(AnswerSerializer):
+    places = serializers.IntegerField(help_text="The count with each place in collated witnesses taken once.")
+    as_printed = serializers.BooleanField(help_text="Found only by reading from the text into its notes.")
+    spellings = SpellingSerializer(many=True)
+    variants = FoundVariantSerializer(many=True)
+    facets = serializers.DictField(child=FacetValueSerializer(many=True))
+    by_dynasty = DynastyFrequencySerializer(many=True)
+    hits = HitSerializer(many=True)
