@@ -1,6 +1,6 @@
 """Parallels of a passage, and the reuse of a whole text: seed, choose candidates, align, chain."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,13 +15,14 @@ from corpus.search.index import Index
 from corpus.search.query import ANY
 from corpus.search.segment import Ints, Mask, Pattern
 from jobs.errors import BadInput
-from jobs.progress import N_, Progress, silent
 
 MIN_GRAPHS, MAX_GRAPHS = 4, 2000
 LEAST_BITS = 48
 """About five graphs in a row. Chance gives less in all but stock phrases."""
 SEED_BUDGET = 60_000
 REUSE_BATCH = 2000
+REUSE_SECTION = 50 * REUSE_BATCH
+"""Parallels are joined a section at a time, to bound memory. One that crosses a boundary comes in two."""
 
 
 @dataclass(frozen=True)
@@ -74,35 +75,34 @@ def find_parallels(
 def find_reuse(
     index: Index,
     codes: Codes,
-    patterns: Mapping[str, Pattern],
+    collection: str,
+    pattern: Pattern,
     allowed: Mask,
     least_matched: int,
-    progress: Progress = silent,
-) -> list[Parallel]:
-    """Every passage that a long text shares with the allowed documents, in the order of the text."""
-    found = []
-    for turn, (collection, pattern) in enumerate(patterns.items()):
-        pairs = []
-        information, originality = np.zeros(len(codes)), np.ones(len(codes))
-        for start in range(0, len(codes), REUSE_BATCH):
-            progress(turn * len(codes) + start, len(patterns) * len(codes), N_("Finding shared passages"))
-            # Batches overlap, so that a short parallel lies whole in one of them.
-            low, high = max(start - ROWS, 0), start + REUSE_BATCH + ROWS
-            own, weights, novelty, _ = _match(
-                index, collection, pattern[low:high], allowed, 3, 200, min(least_matched, 7), keep_all=True
-            )
-            own[0] += low
-            pairs.append(own)
-            core = slice(start - low, start - low + REUSE_BATCH)
-            information[start : start + REUSE_BATCH] = weights[core]
-            originality[start : start + REUSE_BATCH] = novelty[core]
-        for parallel in chain(
-            index, np.concatenate(pairs, axis=1), codes, information, originality, LEAST_BITS
-        ):
-            # A graph in a stock phrase counts for less, but never for less than half.
-            if parallel.matched * (1 + parallel.originality) / 2 >= least_matched - 0.5:
-                found.append(parallel)
-    return sorted(found, key=lambda parallel: (parallel.query_span, parallel.document, parallel.span))
+    advance: Callable[[int], None],
+) -> Iterator[Parallel]:
+    """Every passage that a long text shares with the allowed documents. `advance` hears of graphs done."""
+    information, originality = np.zeros(len(codes)), np.ones(len(codes))
+    pairs = []
+    for start in range(0, len(codes), REUSE_BATCH):
+        advance(start)
+        end = min(start + REUSE_BATCH, len(codes))
+        # Batches overlap, so that a short parallel lies whole in one of them.
+        low, high = max(start - ROWS, 0), min(end + ROWS, len(codes))
+        own, weights, novelty, _ = _match(
+            index, collection, pattern[low:high], allowed, 3, 200, min(least_matched - 2, 7), keep_all=True
+        )
+        own[0] += low
+        pairs.append(own)
+        information[start:high], originality[start:high] = weights[start - low :], novelty[start - low :]
+        if end % REUSE_SECTION == 0 or end == len(codes):
+            section = range(start - start % REUSE_SECTION, end)
+            for found in chain(index, np.hstack(pairs), codes, information, originality, LEAST_BITS):
+                # A graph in a stock phrase counts for less, but never for less than half.
+                weight = found.matched * (1 + found.originality) / 2
+                if weight >= least_matched - 0.5 and sum(found.query_span) // 2 in section:
+                    yield found
+            pairs = []
 
 
 def _match(

@@ -125,10 +125,7 @@ class Concordance:
                 yield [line[column] for column in CSV_COLUMNS]
 
     def check_exportable(self) -> None:
-        if self.library.missing:
-            raise BadInput(
-                "The search index is catching up, so an export would be incomplete. Try again shortly."
-            )
+        self.library.check_complete()
         if len(self.hits) > MAX_EXPORT:
             raise BadInput(
                 "An export may have at most {limit:,} lines. Narrow the search to a dynasty or a work.",

@@ -17,6 +17,7 @@ from corpus.search.expansion import Expansion, expand
 from corpus.search.index import Index
 from corpus.search.indexing import catch_up, entry_of, store, update_index
 from corpus.search.segment import Ints, Mask, Pattern
+from jobs.errors import BadInput
 from jobs.progress import Progress
 
 FIELDS = ("collection", "dynasty", "category", "work", "witness")
@@ -49,6 +50,9 @@ class Library:
         """In the database, but not yet searchable."""
         self.live = np.array([document is not _GONE for document in self.documents], dtype=bool)
         self.fields = {name: self._field(name) for name in FIELDS}
+        self.edition_numbers = {
+            d.key: n for n, d in enumerate(self.documents) if d.collection == Editions.name
+        }
         self.titles = {document.work: document.title for document in listed}
 
         cited = {document: order for order, document in enumerate(listed)}
@@ -64,6 +68,13 @@ class Library:
         values = in_order(own) if name == "dynasty" else sorted(set(own))
         numbers = {value: number for number, value in enumerate(values)}
         return Field(values, np.array([numbers[value] for value in own], dtype=np.int64))
+
+    def check_complete(self) -> None:
+        """For exports, which have nowhere to say that they lack something."""
+        if self.missing:
+            raise BadInput(
+                "The search index is catching up, so an export would be incomplete. Try again soon."
+            )
 
     def allowed(self, filters: Mapping[str, Sequence[str]]) -> Mask:
         """The documents that have one of the chosen values in every field that has any."""
@@ -93,7 +104,7 @@ class Library:
                 read = {pk: Runs.from_bytes(packed) for pk, packed in new.values_list("pk", "packed_runs")}
                 found = {row: read.get(row[0], self._runs.get(row)) for row in rows}
                 self._runs = {row: runs for row, runs in found.items() if runs is not None}
-                numbers = {d.key: n for n, d in enumerate(self.documents) if d.collection == Editions.name}
+                numbers = self.edition_numbers
                 self._counterparts = Counterparts(
                     self.index,
                     (

@@ -18,7 +18,7 @@ LONGER_READING = 8
 def lines(
     library: Library, hits: Hits, numbers: Ints, context: int, readings: bool = True
 ) -> list[dict[str, Any]]:
-    """A line for each of these hits. Its context is of its own layer: main text without notes, or one note."""
+    """A line for each of these hits, with context from its own layer: the main text, or one note."""
     if not len(numbers):
         return []
     index, shown = library.index, hits[numbers]

@@ -11,6 +11,17 @@ from jobs.errors import BadInput
 SORTS = ("date", "left", "right")
 
 
+def read_options(serializer: type[serializers.Serializer], data: Mapping[str, Any]) -> dict[str, Any]:
+    """For pages and commands: the validated options, or BadInput with the first problem."""
+    given = serializer(data=data)
+    if not given.is_valid():
+        name, problems = next(iter(given.errors.items()))
+        while not isinstance(problems, str):
+            problems = next(iter(problems.values() if isinstance(problems, dict) else problems))
+        raise BadInput("{name}: {problem}", name=name, problem=problems)
+    return dict(given.validated_data)
+
+
 class Values(serializers.ListField):
     """A parameter that may be repeated. Blank values, which an empty form field sends, are dropped."""
 
@@ -29,17 +40,6 @@ class ScopeSerializer(serializers.Serializer):
     dynasty = Values("Only these dynasties; - stands for an unknown one.")
     category = Values("Only these categories.")
     page = serializers.IntegerField(default=1, min_value=1, max_value=10**9)
-
-    @classmethod
-    def read(cls, data: Mapping[str, Any]) -> dict[str, Any]:
-        """For pages and commands: the options, or BadInput."""
-        given = cls(data=data)
-        if not given.is_valid():
-            name, problems = next(iter(given.errors.items()))
-            while not isinstance(problems, str):
-                problems = next(iter(problems.values() if isinstance(problems, dict) else problems))
-            raise BadInput("{name}: {problem}", name=name, problem=problems)
-        return dict(given.validated_data)
 
 
 class SearchQuerySerializer(ScopeSerializer):

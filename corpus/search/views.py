@@ -15,7 +15,7 @@ from corpus.search.api import export
 from corpus.search.concordance import MAX_EXPORT, Concordance
 from corpus.search.facets import FACETS
 from corpus.search.library import UNKNOWN
-from corpus.search.serializers import SearchQuerySerializer
+from corpus.search.serializers import SearchQuerySerializer, read_options
 from jobs.errors import BadInput
 
 LINES = 25
@@ -50,7 +50,7 @@ def search(request: HttpRequest) -> HttpResponse:
     if "q" not in request.GET:
         return render(request, "search/search.html", context)
     try:
-        options = SearchQuerySerializer.read(request.GET)
+        options = read_options(SearchQuerySerializer, request.GET)
         options["fold"] |= "fold" not in request.GET
         concordance = Concordance(options)
     except BadInput as error:
@@ -76,7 +76,7 @@ def search(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def search_csv(request: HttpRequest) -> StreamingHttpResponse:
-    return export(request, Concordance(SearchQuerySerializer.read(request.GET)))
+    return export(request, Concordance(read_options(SearchQuerySerializer, request.GET)))
 
 
 def _toggled(request: HttpRequest, name: str, value: str, *aliases: str) -> str:

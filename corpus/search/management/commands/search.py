@@ -8,7 +8,7 @@ from corpus.search.concordance import CSV_COLUMNS, Concordance
 from corpus.search.facets import LAYERS
 from corpus.search.library import complete_library
 from corpus.search.query import read_query
-from corpus.search.serializers import SORTS, SearchQuerySerializer
+from corpus.search.serializers import SORTS, SearchQuerySerializer, read_options
 from jobs.commands import JiaokanCommand
 from jobs.reporter import Reporter
 
@@ -36,7 +36,7 @@ class Command(JiaokanCommand):
         parser.add_argument("--csv", type=Path, metavar="FILE", help="also write every hit to this file")
 
     def run(self, reporter: Reporter, **options: Any) -> dict[str, Any]:
-        asked = SearchQuerySerializer.read(given(options))
+        asked = read_options(SearchQuerySerializer, given(options))
         read_query(asked["q"])  # a bad query should not wait for the index
         concordance = Concordance(asked, complete_library(reporter.progress))
         if options["csv"]:
@@ -50,7 +50,8 @@ class Command(JiaokanCommand):
             yield f"{hit['left']}【{hit['match']}】{hit['right']}  {citation(hit)}{layer}{others}"
         for form in result["variants"]:
             why = ", ".join(form["sources"]) or "as typed"
-            yield f"{form['typed']} → {form['found']}: {form['count']:,} ({why}{'' if form['on'] else '; off'})"
+            why += "" if form["on"] else "; switched off"
+            yield f"{form['typed']} → {form['found']}: {form['count']:,} ({why})"
         if result["as_printed"]:
             yield "Found only by reading from the text into its notes."
-        yield f"Occurrences: {result['count']:,}. Places: {result['places']:,}. Shown: {len(result['hits']):,}."
+        yield "Occurrences: {count:,}. Places: {places:,}. Shown: {:,}.".format(len(result["hits"]), **result)

@@ -1,0 +1,74 @@
+from typing import Any
+
+from django.http import StreamingHttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, viewsets
+from rest_framework.decorators import action
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from corpus.exports import csv_response
+from corpus.parallels.filters import ReuseMapFilter, SharedPassageFilter
+from corpus.parallels.models import ReuseMap, SharedPassage
+from corpus.parallels.passage import Parallels
+from corpus.parallels.reuse import CSV_COLUMNS, csv_rows
+from corpus.parallels.serializers import (
+    ParallelsQuerySerializer,
+    ParallelsSerializer,
+    ReuseMapSerializer,
+    ReuseOrderSerializer,
+    SharedPassageSerializer,
+)
+from corpus.parallels.tasks import submit_reuse
+from corpus.search.api import paged, validated
+from jobs.api import JobSerializer, accepted
+
+
+class ParallelsView(APIView):
+    """A passage's quotations and reworkings. POST changes nothing: it is for passages too long for a URL."""
+
+    permission_classes = [AllowAny]
+
+    @extend_schema(parameters=[ParallelsQuerySerializer], responses=ParallelsSerializer)
+    def get(self, request: Request) -> Response:
+        return Response(self._answer(request, request.query_params))
+
+    @extend_schema(request=ParallelsQuerySerializer, responses=ParallelsSerializer)
+    def post(self, request: Request) -> Response:
+        # No URL holds this query: ask for another page by posting its number.
+        return Response(self._answer(request, request.data) | {"next": None, "previous": None})
+
+    def _answer(self, request: Request, data: Any) -> dict[str, Any]:
+        options = validated(ParallelsQuerySerializer, data)
+        parallels = Parallels(options)
+        return parallels.summary() | paged(request, parallels, options)
+
+
+class ReuseMapViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
+    """Maps of all the text that a witness shares with another work, or with all. Asking for one starts a job."""
+
+    queryset = ReuseMap.objects.select_related("source")
+    serializer_class = ReuseMapSerializer
+    filterset_class = ReuseMapFilter
+
+    @extend_schema(request=ReuseOrderSerializer, responses={202: JobSerializer})
+    def create(self, request: Request) -> Response:
+        return accepted(request, submit_reuse(request, **validated(ReuseOrderSerializer, request.data)))
+
+    @extend_schema(responses={(200, "text/csv"): str})
+    @action(detail=True)
+    def export(self, request: Request, pk: str) -> StreamingHttpResponse:
+        reuse_map = self.get_object()
+        return csv_response(
+            f"reuse-{reuse_map}.csv", CSV_COLUMNS, csv_rows(reuse_map, reuse_map.passages.all())
+        )
+
+
+class SharedPassageViewSet(mixins.ListModelMixin, viewsets.GenericViewSet):
+    """The passages of the maps of text reuse."""
+
+    queryset = SharedPassage.objects.select_related("edition", "reuse_map__source")
+    serializer_class = SharedPassageSerializer
+    filterset_class = SharedPassageFilter
