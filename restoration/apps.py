@@ -3,3 +3,9 @@ from django.apps import AppConfig
 
 class RestorationConfig(AppConfig):
     name = "restoration"
+
+    def ready(self) -> None:
+        from corpus.search.collections import register
+        from restoration.searchable import Inscriptions
+
+        register(Inscriptions())

@@ -47,7 +47,7 @@ class ParallelsView(APIView):
 
 
 class ReuseMapViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
-    """Maps of all the text that a witness shares with another work, or with all. Asking for one starts a job."""
+    """Maps of the text that a witness shares with another work, or with all. Asking for one starts a job."""
 
     queryset = ReuseMap.objects.select_related("source")
     serializer_class = ReuseMapSerializer

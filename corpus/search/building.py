@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -14,17 +15,24 @@ from corpus.search.segment import BREAK, FORMAT, Ints
 from corpus.text import Text
 
 
+@dataclass(frozen=True, eq=False)
+class DamagedText(Text):
+    losses: Sequence[int] = ()
+    """The positions before which an unknown number of graphs is lost. No match runs across one."""
+
+
 def write_segment(folder: Path, collection: str, texts: Sequence[tuple[int, str, Text]]) -> None:
     """Index (key, digest, text) triples in a new folder. The files are on disk when this returns."""
     folder.mkdir(parents=True)
     blocks, runs, layers, sizes = [np.array([BREAK], np.uint32)], [np.zeros((2, 1), np.int64)], [], []
     start = 1
     for _, _, text in texts:
-        block, own_runs, main = _lay_out(text)
+        block, own_runs, notes_offset = _lay_out(text)
+        in_notes = int(np.diff(text.notes).sum())
         blocks.append(block)
         runs.append(own_runs + start)
-        layers.append((start, start + main + 1))
-        sizes.append((main, len(text) - main))
+        layers.append((start, start + notes_offset))
+        sizes.append((len(text) - in_notes, in_notes))
         start += len(block)
 
     codes = np.concatenate(blocks)
@@ -65,23 +73,25 @@ def flush_to_disk(path: Path) -> None:
 
 
 def _lay_out(text: Text) -> tuple[Codes, Ints, int]:
-    """A document's part of the stream, the address and position where each run begins, and its main size."""
-    notes = text.notes[text.notes[:, 1] > text.notes[:, 0]].astype(np.int64)
-    # The text as printed alternates between main runs, which may be empty, and notes.
-    edges = np.concatenate([[0], notes.ravel(), [len(text)]])
-    lengths = np.diff(edges)
-    in_note = np.repeat(np.arange(len(lengths)) % 2 == 1, lengths)
-    main, note = lengths[::2], lengths[1::2]
-    size = int(main.sum())
-    notes_apart = np.insert(text.codes[in_note], note.cumsum(), BREAK)
-    block = np.concatenate([text.codes[~in_note], np.array([BREAK], np.uint32), notes_apart])
+    """A document's part of the stream, each run's address and position, and the offset of its notes."""
+    losses = np.array(text.losses if isinstance(text, DamagedText) else [], np.int64)
+    # Between two edges lies a run of main text, or a note.
+    edges = np.unique(np.concatenate([[0], text.notes.ravel(), losses, [len(text)]]))
+    starts, lengths = edges[:-1], np.diff(edges)
+    in_note = np.isin(starts, text.notes[text.notes[:, 1] > text.notes[:, 0], 0])
+    broken = in_note | np.isin(edges[1:], losses)
 
-    addresses = np.empty(len(lengths), np.int64)
-    addresses[::2] = main.cumsum() - main
-    addresses[1::2] = size + (note + 1).cumsum() - note
-    runs = np.array([addresses, edges[:-1]])[:, lengths > 0]
+    addresses, pieces, offset = np.empty(len(starts), np.int64), [], 0
+    for layer in (~in_note, in_note):
+        codes = text.codes[layer.repeat(lengths)]
+        pieces.append(np.insert(codes, lengths[layer].cumsum()[broken[layer]], BREAK))
+        taken = (lengths + broken)[layer]
+        addresses[layer] = offset + taken.cumsum() - taken
+        offset += len(pieces[-1]) + 1
+    main, notes = pieces
+    block = np.concatenate([main, np.array([BREAK], np.uint32), notes])
     # The place after the last graph reads as the break after the main text.
-    return block, np.column_stack([runs, [size, len(text)]]), size
+    return block, np.column_stack([[addresses, starts], [len(main), len(text)]]), len(main) + 1
 
 
 def _letters(codes: Codes, alphabet: Codes) -> NDArray:

@@ -119,14 +119,15 @@ class Segment:
         return found
 
     def find_as_printed(self, pattern: Pattern) -> Ints:
-        """Like `find`, but reading text and notes in the order of the page. Only one graph is looked up."""
+        """Like `find`, in the documents that have notes, reading them in the order of the page."""
         choices = self._choices(pattern)
         rarest = next(iter(choices))
         anchors = self._look_up(choices[rarest] or [])
         document = slot_of(self.layers[:, 0], anchors)
         places = self.places(anchors) - rarest
         position = places - self.layers[document, 0]
-        places = places[(position >= 0) & (position + len(pattern) <= self.sizes.sum(axis=1)[document])]
+        main, notes = self.sizes[document].T
+        places = places[(notes > 0) & (position >= 0) & (position + len(pattern) <= main + notes)]
         for offset, letters in choices.items():
             if offset != rarest and len(places):
                 places = places[self._holds(self.addresses(places + offset), letters)]
