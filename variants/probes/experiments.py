@@ -1,0 +1,65 @@
+"""The paper's two experiments: within one work (Kessler 2024, 4.1), and from one work to another (4.2)."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+from sklearn.decomposition import PCA
+
+from variants.probes.material import Material
+from variants.probes.neighbours import favouring_phrases, neighbour_features
+from variants.probes.options import Options
+from variants.probes.regression import by_position, cross_validate, fit, folds
+from variants.probes.scores import Score
+
+Key = TypeVar("Key")
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    random: Score
+    contiguous: Score
+    neighbours: Score
+    position: Score
+    curve: dict[int, float]
+    """Accuracy by layer, with random folds."""
+    probabilities: np.ndarray
+    """Of each form at each sample, from the fold that had not seen it."""
+    points: np.ndarray
+    """The embeddings' first two principal components, which owe nothing to the forms."""
+    phrases: list[dict]
+
+
+def probe(material: Material, options: Options) -> Outcome:
+    forms, kinds, vectors = material.forms, material.kinds, material.vectors[options.layer]
+    random, contiguous = folds(len(forms), options.seed), folds(len(forms), None)
+
+    def score(probabilities: np.ndarray) -> Score:
+        return Score.of(probabilities.argmax(1), forms)
+
+    layers = material.vectors if options.sweep else [options.layer]
+    by_layer = {layer: cross_validate(material.vectors[layer], forms, kinds, random) for layer in layers}
+    return Outcome(
+        random=score(by_layer[options.layer]),
+        contiguous=score(cross_validate(vectors, forms, kinds, contiguous)),
+        neighbours=score(cross_validate(neighbour_features(material.around), forms, kinds, random)),
+        position=Score.of(by_position(forms, random), forms),
+        curve={layer: score(probabilities).accuracy for layer, probabilities in by_layer.items()},
+        probabilities=by_layer[options.layer],
+        points=PCA(2, random_state=options.seed).fit_transform(vectors),
+        phrases=favouring_phrases(material.around, forms),
+    )
+
+
+def transfer(materials: Mapping[Key, Material], layer: int) -> dict[tuple[Key, Key], Score]:
+    """Train on all of one work and test on all of another, for each ordered pair."""
+    scores = {}
+    for trained, source in materials.items():
+        model = fit(source.vectors[layer], source.forms, source.kinds)
+        for tested, target in materials.items():
+            if tested != trained:
+                scores[trained, tested] = Score.of(
+                    model.logits(target.vectors[layer]).argmax(1), target.forms
+                )
+    return scores
