@@ -38,8 +38,7 @@ def probe(material: Material, options: Options) -> Outcome:
     def score(probabilities: np.ndarray) -> Score:
         return Score.of(probabilities.argmax(1), forms)
 
-    layers = material.vectors if options.sweep else [options.layer]
-    by_layer = {layer: cross_validate(material.vectors[layer], forms, kinds, random) for layer in layers}
+    by_layer = {n: cross_validate(values, forms, kinds, random) for n, values in material.vectors.items()}
     return Outcome(
         random=score(by_layer[options.layer]),
         contiguous=score(cross_validate(vectors, forms, kinds, contiguous)),

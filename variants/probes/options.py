@@ -6,6 +6,8 @@ from jobs.errors import BadInput
 
 PAPER_CONTEXT = 200
 CPU_CONTEXT = 8
+DEFAULT_THRESHOLD = 0.9
+"""How sure of a form the normaliser must be to write it."""
 MIN_SAMPLES = 40
 """The size of the smallest profile under the paper's thresholds."""
 
@@ -17,7 +19,7 @@ class Options:
     layer: int = 0
     """The layer that the verdict rests on. 0 means the last."""
     sweep: bool = False
-    """Whether to score every other layer too."""
+    """Whether the layer curve has every layer, or only a low, a middle and the last one."""
     max_samples: int = 1000
     seed: int = 0
 

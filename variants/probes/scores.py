@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
 
 ALPHA = 0.05
 MEANINGFUL, POSITION, NONE = "meaningful", "position", "none"
@@ -24,6 +23,8 @@ class Score:
 
     @classmethod
     def of(cls, predicted: np.ndarray, forms: np.ndarray) -> "Score":
+        from scipy import stats  # Slow to import, and most processes only read scores.
+
         total, right = len(forms), int((predicted == forms).sum())
         baseline = float(np.bincount(forms).max() / total)
         low = stats.beta.ppf(ALPHA / 2, right, total - right + 1) if right else 0
@@ -72,6 +73,8 @@ def dynasty_test(pairs: Iterable[tuple[str, str, bool]]) -> DynastyTest | None:
             table[int(first == second), int(passed)] += 1
     if not (table.sum(0).all() and table.sum(1).all()):
         return None
+    from scipy import stats
+
     test = stats.chi2_contingency(table)
     different, same = table.tolist()
     reliable = bool(test.expected_freq.min() >= 5)

@@ -1,0 +1,86 @@
+"""Our counterparts of Kessler's Tables 3 and 4, and the same test on shuffled labels (30 core-minutes)."""
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from benchmarks.probes_samples import CALENDAR, SOURCES, Combination, combinations, default_reader, published
+from corpus.editions.catalogue import read_catalogue
+from variants.probes.experiments import Outcome, probe, transfer
+from variants.probes.material import Material
+from variants.probes.options import Options
+from variants.probes.scores import MEANINGFUL, dynasty_test, verdict
+
+NAMED = {("KR2n0002", "厯"), ("KR3a0002", "已"), ("KR3a0002", "彊")}
+
+
+def judged(outcome: Outcome, family: int) -> str:
+    return verdict(outcome.random, outcome.contiguous, outcome.position, family)
+
+
+def table_3(outcomes: dict[Combination, Outcome]) -> list[Combination]:
+    family = len(outcomes)
+    passing = [one for one, outcome in outcomes.items() if outcome.random.passes(family)]
+    meaningful = [one for one in passing if judged(outcomes[one], family) == MEANINGFUL]
+    for name, some in (("found", outcomes), ("above the baseline", passing), ("meaningful", meaningful)):
+        profiles = {(one.source, one.targets) for one in some}
+        print(f"{name}: {len(some)} combinations, {len(profiles)} of {len(published())} profiles")
+    print("verdicts:", dict(Counter(judged(outcome, family) for outcome in outcomes.values())))
+    print(
+        "above the baseline by neighbours alone:", sum(o.neighbours.passes(family) for o in outcomes.values())
+    )
+    for layer in outcomes[passing[0]].curve:
+        mean = np.mean([outcomes[one].curve[layer] for one in passing])
+        print(f"mean accuracy of those above the baseline, layer {layer}: {mean:.1%}")
+    for one, outcome in outcomes.items():
+        if one in passing or (one.work, one.source) in NAMED:
+            scores = (outcome.random, outcome.contiguous, outcome.neighbours, outcome.position)
+            print(
+                f"  {one.work} {one.source} ↔ {one.targets}: {outcome.random.samples} samples,",
+                f"baseline {outcome.random.baseline:.1%}; random, contiguous, neighbours, position",
+                *(f"{score.accuracy:.1%}" for score in scores),
+                judged(outcome, family),
+            )
+    return passing
+
+
+def table_4(materials: dict[Combination, Material], layer: int) -> None:
+    groups: dict[tuple[str, str], dict[Combination, Material]] = defaultdict(dict)
+    for one, material in materials.items():
+        groups[one.source, one.targets][one] = material
+    scores = {profile: transfer(group, layer) for profile, group in groups.items() if len(group) > 1}
+    family = sum(map(len, scores.values()))
+    for (source, targets), pairs in scores.items():
+        print(f"{source} ↔ {targets}: {sum(score.passes(family) for score in pairs.values())}/{len(pairs)}")
+    calendar = {pair: s for key, pairs in scores.items() if key[1] == CALENDAR for pair, s in pairs.items()}
+    mean = np.mean([score.accuracy for score in calendar.values()])
+    print(f"{family} pairs in all; mean accuracy for {CALENDAR} {mean:.1%}")
+    dynasty = {
+        entry.id: entry.dynasty for entry in read_catalogue(SOURCES / "kanripo-meta" / "KR-Catalog.tar.xz")
+    }
+    print(
+        dynasty_test((dynasty[a.work], dynasty[b.work], s.passes(family)) for (a, b), s in calendar.items())
+    )
+
+
+def main() -> None:
+    reader = default_reader()
+    options = reader.settle(Options())
+    materials = {one: one.material(reader) for one in combinations()}
+    print(f"{sum(len(material.forms) for material in materials.values()):,} samples; {options}")
+    passing = table_3({one: probe(material, options) for one, material in materials.items()})
+    table_4({one: materials[one] for one in passing}, options.layer)
+
+    shuffle = np.random.default_rng(0).permutation
+    shuffled = [
+        probe(replace(m, forms=shuffle(m.forms), vectors={options.layer: m.vectors[options.layer]}), options)
+        for m in materials.values()
+    ]
+    for family in (len(shuffled), 1):
+        verdicts = Counter(judged(outcome, family) for outcome in shuffled)
+        print(f"shuffled labels, corrected for {family}: {dict(verdicts)}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,18 @@
+from playwright.sync_api import expect
+
+
+def test_paste_reject_a_change_and_download(page):
+    page.goto("/normalize/")
+    page.get_by_label("Text:", exact=True).fill("爲学日益，\n厯象日月。")
+    page.get_by_role("button", name="Normalise").click()
+    expect(page.get_by_text("Graphs changed: 2. Marked and left as written: 1.")).to_be_visible()
+
+    page.locator("#graph-0").click()
+    page.locator("tr:target").get_by_label("as written").check()
+    page.locator("#decision-4").get_by_label("曆").check()
+    page.get_by_role("button", name="Save my choices").click()
+    expect(page.locator("#decision-0")).to_contain_text("rejected")
+
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download the text").click()
+    assert download.value.path().read_text(encoding="utf-8") == "爲學日益，\n曆象日月。"

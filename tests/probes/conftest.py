@@ -1,0 +1,1 @@
+from tests.probes.calendars import attentive_bert, calendars  # noqa: F401

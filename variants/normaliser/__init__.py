@@ -1,0 +1,1 @@
+"""The normaliser: graphic variants by table, and forms that hide a distinction by their context."""

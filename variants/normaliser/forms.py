@@ -1,0 +1,59 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from corpus.forms import EncodingField
+from corpus.models import Edition
+from variants.normaliser.service import works_with_conventions
+from variants.probes.models import POOLED
+from variants.probes.options import DEFAULT_THRESHOLD
+
+
+class EditionField(forms.ModelChoiceField):
+    def label_from_instance(self, obj: Edition) -> str:
+        return f"{obj.work_id} {obj.work.title} ({obj.witness})"
+
+
+class NormaliseForm(forms.Form):
+    text = forms.CharField(
+        label=_("Text"), required=False, strip=False, widget=forms.Textarea({"rows": 8, "lang": "zh-Hant"})
+    )
+    file = forms.FileField(label=_("Text file"), required=False)
+    encoding = EncodingField()
+    edition = EditionField(Edition.objects.select_related("work"), label=_("Edition"), required=False)
+    juan = forms.CharField(
+        label=_("Juan"),
+        required=False,
+        max_length=20,
+        help_text=_("Its number, or empty for the whole book."),
+    )
+    convention = forms.CharField(
+        label=_("Convention"),
+        required=False,
+        empty_value=POOLED,
+        widget=forms.Select,
+        help_text=_("Whose usage to follow where the choice of form depends on the context."),
+    )
+    threshold = forms.FloatField(
+        label=_("Least confidence"),
+        required=False,
+        initial=DEFAULT_THRESHOLD,
+        min_value=0.5,
+        max_value=1,
+        widget=forms.NumberInput({"step": "0.01"}),
+        help_text=_("A graph of which the model is less sure is left as written, and marked."),
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.works = list(works_with_conventions())
+        choices = [(POOLED, _("Pooled from all works")), *((work.pk, str(work)) for work in self.works)]
+        self.fields["convention"].widget.choices = choices
+
+    def order(self) -> dict[str, Any]:
+        """The arguments for `submit_normalising`."""
+        order = {name: value for name, value in self.cleaned_data.items() if value}
+        if edition := order.pop("edition", None):
+            order |= {"work": edition.work_id, "witness": edition.witness}
+        return order

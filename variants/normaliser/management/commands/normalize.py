@@ -1,0 +1,57 @@
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from jobs.commands import JiaokanCommand
+from jobs.errors import BadInput
+from jobs.reporter import Reporter
+from variants.normaliser import limits
+from variants.normaliser.result import Normalised
+from variants.normaliser.tasks import normalize
+from variants.normaliser.tei import write_tei
+from variants.probes.models import POOLED
+from variants.probes.options import DEFAULT_THRESHOLD
+
+
+class Command(JiaokanCommand):
+    help = "Normalise the variant graphs of a text file or an edition, and print the result."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("file", nargs="?", type=Path, metavar="FILE")
+        add("--encoding", default="utf-8", help="such as big5, gb18030 or utf-16")
+        add("--edition", nargs=2, metavar=("WORK", "WITNESS"), help="an imported edition, in place of a file")
+        add("--juan", default="", help="only this juan of the edition")
+        add("--convention", default=POOLED, metavar="WORK", help="whose usage to follow (default: pooled)")
+        add(
+            "--threshold",
+            type=float,
+            default=DEFAULT_THRESHOLD,
+            help="the least confidence for a change by context",
+        )
+        add("--tei", action="store_true", help="print TEI, with a choice at each change")
+
+    def run(self, reporter: Reporter, **options: Any) -> dict[str, Any]:
+        path, edition = options["file"], options["edition"]
+        if bool(path) == bool(edition):
+            raise BadInput("Give either a file or --edition.")
+        if options["tei"] and options["json"]:
+            raise BadInput("Choose either --tei or --json.")
+        if options["juan"] and not edition:
+            raise BadInput("--juan goes with --edition.")
+        self.tei_title = (path.name if path else " ".join(edition)) if options["tei"] else ""
+        settings = {name: options[name] for name in ("convention", "threshold")}
+        if edition:
+            return normalize(reporter, work=edition[0], witness=edition[1], juan=options["juan"], **settings)
+        try:
+            with path.open("rb") as file:
+                text = limits.read_text(file, path.name, options["encoding"], limits.COMMAND_LIMIT)
+        except OSError as error:
+            raise BadInput("{name} cannot be read: {cause}.", name=path, cause=error.strerror) from None
+        return normalize(reporter, text=text, **settings)
+
+    def describe(self, result: dict[str, Any]) -> Iterator[str]:
+        yield write_tei(Normalised.from_json(result), self.tei_title) if self.tei_title else result["text"]
+        counts = f"{len(result['changes']):,} graphs changed; {len(result['unchanged']):,} left in doubt."
+        self.stderr.write(counts, style_func=str)

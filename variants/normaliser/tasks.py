@@ -1,0 +1,82 @@
+from collections.abc import Mapping
+from typing import Any
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from jobs.errors import BadInput
+from jobs.kinds import job_kind
+from jobs.models import Job
+from jobs.reporter import Reporter
+from jobs.submitting import submit_private
+from variants.normaliser import limits
+from variants.normaliser.result import Normalised
+from variants.normaliser.service import (
+    check_settings,
+    edition_range,
+    find_edition,
+    normalise_edition,
+    normalise_text,
+)
+from variants.probes.models import POOLED
+from variants.probes.options import DEFAULT_THRESHOLD
+
+KINDS = ("normalize", "normalize_book")
+
+
+def _page(job: Job) -> str:
+    return reverse("normalized", args=[job.pk])
+
+
+@job_kind("normalize", _("Normalise"), queue="interactive", uses_model=True, url=_page)
+@job_kind("normalize_book", _("Normalise a book"), uses_model=True, url=_page)
+def normalize(reporter: Reporter, **params: Any) -> dict[str, Any]:
+    return (normalise_text if "text" in params else normalise_edition)(reporter, **params).to_json()
+
+
+def submit_normalising(
+    request: HttpRequest,
+    text: str = "",
+    file: UploadedFile | None = None,
+    encoding: str = "utf-8",
+    work: str = "",
+    witness: str = "",
+    juan: str = "",
+    convention: str = POOLED,
+    threshold: float = DEFAULT_THRESHOLD,
+) -> Job:
+    """Anything longer than a visitor may send goes to the batch queue, so that no reader waits behind it."""
+    limit = limits.STAFF_LIMIT if request.user.is_staff else limits.VISITOR_LIMIT
+    if sum(map(bool, (text.strip(), file, work))) != 1:
+        raise BadInput("Give just one of these: a text, a file or an edition.")
+    check_settings(convention, threshold)
+    if work:
+        start, end = edition_range(find_edition(work, witness), juan)
+        limits.check_length(length := end - start, limit)
+        params, subject = {"work": work, "witness": witness, "juan": juan}, f"{work} {witness} {juan}".strip()
+    else:
+        text = (
+            limits.read_text(file, str(file.name), encoding, limit) if file else limits.checked(text, limit)
+        )
+        params, length = {"text": text}, len(text)
+        subject = str(file.name) if file else "".join(text[:200].split())[:12]
+    kind = "normalize" if length <= limits.VISITOR_LIMIT else "normalize_book"
+    settings = {"convention": convention, "threshold": threshold}
+    return submit_private(request, kind, {**params, **settings}, subject=subject)
+
+
+def result_of(job: Job) -> Normalised:
+    if job.state != Job.State.DONE:
+        raise BadInput("This text has not been normalised yet.")
+    return Normalised.from_json(job.result)
+
+
+def choose_forms(job: Job, forms: Mapping[int, str]) -> Normalised:
+    with transaction.atomic():
+        result = result_of(Job.objects.select_for_update().get(pk=job.pk))
+        result.choose(forms)
+        Job.objects.filter(pk=job.pk).update(result=result.to_json())
+    return result

@@ -1,0 +1,95 @@
+"""Run probes over the corpus, and store their verdicts."""
+
+from collections import defaultdict
+from dataclasses import asdict
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from jobs.progress import N_
+from jobs.reporter import Reporter
+from variants.models import Verdict, WorkProfile
+from variants.probes.comparing import compare
+from variants.probes.experiments import probe
+from variants.probes.loading import corpus_reader
+from variants.probes.material import Material
+from variants.probes.models import Distinction, Probe
+from variants.probes.options import Options
+from variants.probes.run import Run
+from variants.probes.scores import verdict
+from variants.probes.selection import chosen_profiles, stored_probes
+
+
+def probe_profiles(reporter: Reporter, options: Options, **selection: Any) -> QuerySet[Probe]:
+    """Probe what `chosen_profiles` selects. What was probed in the same way before is not done again."""
+    chosen = list(chosen_profiles(**selection))
+    if not chosen:
+        return Probe.objects.none()
+    reporter.progress(0, len(chosen), N_("Loading the encoder"))
+    run = Run(reporter, corpus_reader(), options, len(chosen))
+    tested = WorkProfile.objects.filter(Q(profile__kept=True) | Q(probe__isnull=False))
+    family = len({*tested.values_list("pk", flat=True), *(row.pk for row in chosen)})
+    # Profiles with the same targets, such as 厯 ↔ 暦歴 and 歴 ↔ 暦歴, draw the same distinction.
+    groups: dict[tuple[str, ...], list[WorkProfile]] = defaultdict(list)
+    for row in chosen:
+        groups[tuple(row.profile.targets)].append(row)
+    _judge_again(reporter, family)
+    for targets in [*groups, *(_outdated() - set(groups))]:
+        for row in groups[targets]:
+            if not _is_current(row, run):
+                _store(run, row, run.material(row), family)
+            run.done += 1
+        compare(run, list(targets))
+    return stored_probes().filter(work_profile__in=chosen_profiles(**selection))
+
+
+def _is_current(row: WorkProfile, run: Run) -> bool:
+    stored = Probe.objects.filter(work_profile=row).only("method", "curve").first()
+    if not stored or stored.method != run.method | {"read_as": run.read_as(row)}:
+        return False
+    return not run.options.sweep or len(stored.curve) == run.reader.embedder.encoder.layers
+
+
+def _store(run: Run, row: WorkProfile, material: Material, family: int) -> None:
+    run.report(N_("Probing"))
+    outcome = probe(material, run.options)
+    fields = {
+        "method": run.method | {"read_as": material.read_as},
+        "scores": {
+            name: asdict(getattr(outcome, name))
+            for name in ("random", "contiguous", "neighbours", "position")
+        },
+        "family": family,
+        "curve": [{"layer": layer, "accuracy": accuracy} for layer, accuracy in outcome.curve.items()],
+        "phrases": outcome.phrases,
+        "predictions": {
+            "samples": material.chosen.tolist(),
+            "probabilities": outcome.probabilities.round(4).tolist(),
+            "points": outcome.points.astype(float).round(3).tolist(),
+        },
+    }
+    found = verdict(outcome.random, outcome.contiguous, outcome.position, family)
+    with run.reporter.commit():
+        # A collation may have replaced the row in the meantime.
+        if WorkProfile.objects.filter(pk=row.pk).update(verdict=found):
+            Probe.objects.update_or_create(work_profile=row, defaults=fields)
+
+
+def _judge_again(reporter: Reporter, family: int) -> None:
+    """The correction grows with the corpus, so an earlier verdict may no longer stand."""
+    with reporter.commit():
+        for stored in Probe.objects.exclude(family=family).only("scores", "work_profile_id"):
+            found = verdict(*(stored.score[name] for name in ("random", "contiguous", "position")), family)
+            WorkProfile.objects.filter(pk=stored.work_profile_id).update(verdict=found)
+        Probe.objects.update(family=family)
+
+
+def _outdated() -> set[tuple[str, ...]]:
+    """Targets whose learnt distinctions no longer match the works in which they are meaningful."""
+    meaningful = WorkProfile.objects.filter(verdict=Verdict.MEANINGFUL).values_list(
+        "profile__targets", "work"
+    )
+    now = {(tuple(targets), work) for targets, work in meaningful}
+    learnt = Distinction.objects.values_list("targets", "held_out")
+    pairs = [{(tuple(targets), row["work"]) for row in rows} for targets, rows in learnt]
+    return {targets for targets, _ in now.symmetric_difference(set().union(*pairs))}

@@ -1,0 +1,36 @@
+"""Which profiles a request means. The web process uses this, so it imports nothing heavy."""
+
+from django.db.models import QuerySet
+
+from corpus.graphs import is_graph
+from corpus.models import Work
+from jobs.errors import BadInput
+from variants.mining import REWRITES
+from variants.models import Profile, WorkProfile
+from variants.probes.models import Probe
+
+
+def chosen_profiles(
+    work: str = "", source: str = "", profile: str = "", dropped: bool = False
+) -> QuerySet[WorkProfile]:
+    """Profiles that the dictionary filter dropped are left out, unless they are named or asked for."""
+    rows = WorkProfile.objects.select_related("profile", "source_edition")
+    if work:
+        if not Work.objects.filter(pk=work).exists():
+            raise BadInput("There is no work {work}.", work=work)
+        rows = rows.filter(work=work)
+    if source:
+        if not is_graph(source):
+            raise BadInput("The source must be one graph, not {source}.", source=source)
+        rows = rows.filter(profile__source__in=[source, REWRITES.get(source, source)])
+    if profile:
+        if not Profile.objects.filter(slug=profile).exists():
+            raise BadInput("There is no profile {profile}.", profile=profile)
+        rows = rows.filter(profile__slug=profile)
+    return rows if source or profile or dropped else rows.filter(profile__kept=True)
+
+
+def stored_probes() -> QuerySet[Probe]:
+    related = ("profile", "work", "source_edition", "target_edition")
+    probes = Probe.objects.select_related(*(f"work_profile__{name}" for name in related))
+    return probes.defer("predictions", "work_profile__packed_samples")

@@ -1,0 +1,96 @@
+"""The fields that the API and the command give."""
+
+from rest_framework import serializers
+
+from variants.models import Verdict
+from variants.probes.models import Distinction, Probe, Transfer
+from variants.probes.options import MIN_SAMPLES, Options
+from variants.probes.scores import Score
+
+
+class ScoreSerializer(serializers.Serializer):
+    samples = serializers.IntegerField()
+    accuracy = serializers.FloatField()
+    low = serializers.FloatField()
+    high = serializers.FloatField()
+    baseline = serializers.FloatField()
+    p_value = serializers.FloatField()
+
+
+class ProbeSummarySerializer(serializers.ModelSerializer):
+    profile = serializers.CharField(source="work_profile.profile.slug")
+    work = serializers.CharField(source="work_profile.work_id")
+    source = serializers.CharField(source="work_profile.profile.source")  # type: ignore[assignment]
+    targets = serializers.DictField(source="work_profile.counts", child=serializers.IntegerField())
+    source_witness = serializers.CharField(source="work_profile.source_edition.witness")
+    target_witness = serializers.CharField(source="work_profile.target_edition.witness")
+    samples = serializers.IntegerField(source="scores.random.samples")
+    accuracy = serializers.FloatField(source="scores.random.accuracy")
+    low = serializers.FloatField(source="scores.random.low")
+    high = serializers.FloatField(source="scores.random.high")
+    baseline = serializers.FloatField(source="scores.random.baseline")
+    p_value = serializers.FloatField(source="scores.random.p_value", help_text="Before correction.")
+    above_baseline = serializers.BooleanField()
+    verdict = serializers.CharField(source="work_profile.verdict")
+    meaningful = serializers.SerializerMethodField()
+    contiguous = ScoreSerializer(source="scores.contiguous")
+    neighbours = ScoreSerializer(source="scores.neighbours")
+    position = ScoreSerializer(source="scores.position")
+    page = serializers.CharField(source="get_absolute_url")
+
+    class Meta:
+        model = Probe
+        fields = [
+            "id", "profile", "work", "source", "targets", "source_witness", "target_witness", "samples",
+            "accuracy", "low", "high", "baseline", "p_value", "family", "above_baseline", "verdict",
+            "meaningful", "contiguous", "neighbours", "position", "curve", "method", "probed_at", "page",
+        ]  # fmt: skip
+
+    def get_meaningful(self, probe: Probe) -> bool:
+        return probe.work_profile.verdict == Verdict.MEANINGFUL
+
+
+class ProbeSerializer(ProbeSummarySerializer):
+    class Meta(ProbeSummarySerializer.Meta):
+        fields = [*ProbeSummarySerializer.Meta.fields, "phrases", "predictions"]
+
+
+class TransferSerializer(serializers.ModelSerializer):
+    profile = serializers.CharField(source="trained.work_profile.profile.slug")
+    trained_on = serializers.CharField(source="trained.work_profile.work_id")
+    tested_on = serializers.CharField(source="tested.work_profile.work_id")
+    score = ScoreSerializer()
+    family = serializers.SerializerMethodField()
+    above_baseline = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Transfer
+        fields = ["id", "profile", "trained_on", "tested_on", "score", "family", "above_baseline", "method"]
+
+    def get_family(self, transfer: Transfer) -> int:
+        return self.context["family"]
+
+    def get_above_baseline(self, transfer: Transfer) -> bool:
+        return Score(**transfer.score).passes(self.context["family"])
+
+
+class DistinctionSerializer(serializers.ModelSerializer):
+    convention = serializers.CharField()
+
+    class Meta:
+        model = Distinction
+        fields = ["id", "convention", "sources", "targets", "samples", "offered", "held_out", "method"]
+
+
+class ProbeOrderSerializer(serializers.Serializer):
+    work = serializers.CharField(required=False, allow_blank=True, max_length=64)
+    source = serializers.CharField(required=False, allow_blank=True, max_length=200)  # type: ignore[assignment]
+    profile = serializers.CharField(required=False, allow_blank=True, max_length=200)
+    dropped = serializers.BooleanField(default=False)
+    context = serializers.IntegerField(default=0, min_value=0, max_value=10_000)  # type: ignore[assignment]
+    layer = serializers.IntegerField(default=0, min_value=0, max_value=1000)
+    sweep = serializers.BooleanField(default=False)
+    max_samples = serializers.IntegerField(
+        default=Options.max_samples, min_value=MIN_SAMPLES, max_value=10**6
+    )
+    seed = serializers.IntegerField(default=0, min_value=0, max_value=2**32 - 1)

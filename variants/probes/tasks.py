@@ -1,0 +1,35 @@
+from dataclasses import asdict
+from typing import Any
+
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from jobs.kinds import job_kind
+from jobs.models import Job
+from jobs.reporter import Reporter
+from jobs.submitting import submit
+from variants.probes.options import Options
+from variants.probes.selection import chosen_profiles
+from variants.probes.serializers import ProbeSummarySerializer
+
+
+@job_kind("probe", _("Probe variants"), uses_model=True, template="probes/report.html")
+def probe(reporter: Reporter, options: dict[str, Any], **selection: Any) -> list[dict[str, Any]]:
+    from variants.probes.probing import probe_profiles  # scikit-learn is slow to import.
+
+    probes = probe_profiles(reporter, Options(**options), **selection)
+    return list(ProbeSummarySerializer(probes, many=True).data)
+
+
+def submit_probes(
+    request: HttpRequest | None,
+    work: str = "",
+    source: str = "",
+    profile: str = "",
+    dropped: bool = False,
+    **options: Any,
+) -> Job:
+    selection: dict[str, Any] = {"work": work, "source": source, "profile": profile, "dropped": dropped}
+    chosen_profiles(**selection)  # Refuse bad input now, not in the worker.
+    params = {"options": asdict(Options(**options)), **selection}
+    return submit("probe", params, subject=" ".join(filter(None, (profile, source, work))), request=request)
