@@ -1,0 +1,119 @@
+"""A linear-chain CRF. python-crfsuite trains it; its weights are then kept and applied as arrays."""
+
+import ctypes
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise, repeat
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pycrfsuite
+
+from tagging import lattice
+from tagging.features import Columns
+from tagging.lattice import Scores
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Stochastic gradient descent: it reaches the accuracy of L-BFGS here in a third of the time."""
+
+    epochs: int = 20
+    l2: float = 0.3
+    seed: int = 0
+
+
+class _Trainer(pycrfsuite.Trainer):
+    on_epoch: Callable[[int], None]
+
+    def message(self, message: str) -> None:
+        if self.logparser.feed(message) == "iteration":
+            self.on_epoch(self.logparser.last_iteration["num"])
+
+
+@dataclass
+class Chain:
+    labels: list[str]
+    rows: dict[str, dict[str, int]]
+    """For each template, the row of `weights` for each of its values. Row 0, for unseen ones, is zero."""
+    weights: Scores
+    transitions: Scores
+
+    @classmethod
+    def train(
+        cls,
+        columns: Columns,
+        answers: Sequence[Sequence[str]],
+        fit: Fit,
+        on_epoch: Callable[[int], None] = lambda epoch: None,
+    ) -> "Chain":
+        # CRFsuite is given numbers as names, so that no word or tag can confuse its dump of the weights.
+        labels = sorted({label for answer in answers for label in answer})
+        names = {label: str(i) for i, label in enumerate(labels)}
+        rows, size = {}, 1
+        for template, values in columns.values.items():
+            rows[template] = {value: row for row, value in enumerate(dict.fromkeys(values), size)}
+            size += len(rows[template])
+        shape = len(labels)
+        chain = cls(labels, rows, np.zeros((size, shape), np.float32), np.zeros((shape, shape), np.float32))
+        items = np.column_stack(chain._look_up(columns))
+
+        trainer = _Trainer("l2sgd")
+        trainer.on_epoch = on_epoch
+        for (start, end), answer in zip(pairwise([0, *accumulate(columns.lengths)]), answers, strict=True):
+            features = [list(map(str, item)) for item in items[start:end].tolist()]
+            trainer.append(features, [names[label] for label in answer])
+        trainer.set_params(
+            {
+                "max_iterations": fit.epochs,
+                "c2": fit.l2,
+                "calibration.samples": 500,
+                "feature.possible_transitions": True,
+            }
+        )
+        ctypes.CDLL(None).srand(fit.seed)  # CRFsuite shuffles with the C library's generator.
+        with TemporaryDirectory() as folder:
+            trainer.train(f"{folder}/weights")
+            with (tagger := pycrfsuite.Tagger()).open(f"{folder}/weights"):
+                dump = tagger.info()
+        for table, found in ((chain.weights, dump.state_features), (chain.transitions, dump.transitions)):
+            for (row, label), weight in found.items():
+                table[int(row), int(label)] = weight
+        return chain
+
+    def _look_up(self, columns: Columns) -> list[lattice.Indices]:
+        return [
+            np.fromiter(map(self.rows[template].get, values, repeat(0)), np.intp, len(values))[columns.items]
+            for template, values in columns.values.items()
+        ]
+
+    def scores(self, columns: Columns) -> Scores:
+        total = np.zeros((len(columns.items), len(self.labels)), np.float32)
+        for rows in self._look_up(columns):
+            total += self.weights.take(rows, axis=0)
+        return total
+
+    def label(self, columns: Columns) -> list[list[str]]:
+        path = lattice.best_path(self.scores(columns), self.transitions, columns.lengths)
+        labels = [self.labels[i] for i in path.tolist()]
+        return [labels[start:end] for start, end in pairwise([0, *accumulate(columns.lengths)])]
+
+    def probabilities(self, columns: Columns) -> Scores:
+        return lattice.marginals(self.scores(columns), self.transitions, columns.lengths)
+
+    def save(self, path: Path) -> None:
+        names = {"labels": self.labels, "values": {name: list(rows) for name, rows in self.rows.items()}}
+        header = np.frombuffer(json.dumps(names, ensure_ascii=False).encode(), np.uint8)
+        np.savez_compressed(path, header=header, weights=self.weights, transitions=self.transitions)
+
+    @classmethod
+    def load(cls, path: Path) -> "Chain":
+        with np.load(path) as arrays:
+            names = json.loads(arrays["header"].tobytes())
+            rows, size = {}, 1
+            for template, values in names["values"].items():
+                rows[template] = {value: row for row, value in enumerate(values, size)}
+                size += len(values)
+            return cls(names["labels"], rows, arrays["weights"], arrays["transitions"])
