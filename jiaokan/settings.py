@@ -175,6 +175,7 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "Jiaokan",
     "DESCRIPTION": "A corpus explorer for early and Classical Chinese.",
     "VERSION": "1",
+    "POSTPROCESSING_HOOKS": ["drf_spectacular.hooks.postprocess_schema_enums", "jiaokan.schema.add_errors"],
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
     "SWAGGER_UI_DIST": "SIDECAR",

@@ -3,22 +3,36 @@ from importlib.util import find_spec
 
 from django.conf import settings
 from django.contrib import admin
-from django.contrib.auth.views import LoginView
+from django.contrib.auth.views import LogoutView
 from django.urls import include, path
-from django.views.generic import TemplateView
+from django.views.i18n import set_language
 
-from jiaokan import refusals
+from jiaokan import accounts, operations, refusals, schema, views
 
 # Later apps first: the reader's /works/ID/WITNESS/ would otherwise catch /works/ID/collate/.
 apps = [import_module(f"{app}.urls") for app in reversed(settings.JIAOKAN_APPS) if find_spec(f"{app}.urls")]
 
 urlpatterns = [
-    path("", TemplateView.as_view(template_name="base.html"), name="home"),
-    path("account/sign-in/", LoginView.as_view(), name="login"),
+    path("", views.home, name="home"),
+    path("starter/", views.load_starter, name="load-starter"),
+    path("language/", set_language, name="set-language"),
+    path("account/", accounts.account, name="account"),
+    path("account/token/", accounts.renew_token, name="renew-token"),
+    path("account/sign-in/", accounts.SignIn.as_view(), name="login"),
+    path("account/sign-out/", LogoutView.as_view(), name="logout"),
+    path("account/owner/<str:token>/", accounts.owner_sign_in, name="owner-sign-in"),
+    path("health/", operations.health, name="health"),
+    path("status/", operations.status, name="status"),
+    # The admin's own form would get round the limit on sign-in attempts.
+    path("admin/login/", accounts.SignIn.as_view()),
     path("admin/", admin.site.urls),
+    path("api/v1/schema/", schema.schema, name="api-schema"),
+    path("api/v1/docs/", schema.docs, name="api-docs"),
     path("api/v1/", include([route for app in apps for route in app.api])),
     *(route for app in apps for route in app.pages),
 ]
+
+admin.site.site_header = admin.site.site_title = "Jiaokan 校勘"
 
 handler400 = refusals.bad_request
 handler403 = refusals.forbidden

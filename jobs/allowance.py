@@ -15,21 +15,22 @@ class TooManyJobs(BadInput):
     pass
 
 
-def spend(request: HttpRequest) -> None:
+def spend(request: HttpRequest, purpose: str = "jobs", limit: int | None = None) -> None:
+    """Count one request against this client's hour, or refuse it. Staff have no limit."""
     if request.user.is_staff:
         return
     who = f"user {request.user.pk}" if request.user.is_authenticated else BaseThrottle().get_ident(request)
     now = timezone.now()
     hour = now.replace(minute=0, second=0, microsecond=0)
     allowance, is_new = Allowance.objects.get_or_create(
-        client=salted_hmac("jobs", who).hexdigest(), hour=hour
+        client=salted_hmac(purpose, who).hexdigest(), hour=hour
     )
     if is_new:
         Allowance.objects.filter(hour__lt=hour).delete()
-    limit = settings.JIAOKAN_JOBS_PER_HOUR
+    limit = limit or settings.JIAOKAN_JOBS_PER_HOUR
     if not Allowance.objects.filter(pk=allowance.pk, used__lt=limit).update(used=F("used") + 1):
         raise TooManyJobs(
-            "You have submitted {limit} jobs this hour, which is the limit. Try again in {minutes} minutes.",
+            "You have reached the limit of {limit} such requests an hour. Try again in {minutes} minutes.",
             limit=limit,
             minutes=60 - now.minute,
         )

@@ -42,6 +42,7 @@ class ProgressBar(Reporter):
 class JiaokanCommand(BaseCommand):
     """Subclasses write `add_arguments`, `run`, and `describe` for the output without --json."""
 
+    migrates = True
     requires_system_checks: list[str] = []
     suppressed_base_arguments = {
         "--version", "--verbosity", "--settings", "--pythonpath", "--traceback", "--no-color", "--force-color"
@@ -66,7 +67,8 @@ class JiaokanCommand(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         reporter = ProgressBar()
         try:
-            migrate_if_needed()
+            if self.migrates:
+                migrate_if_needed()
             result = self.run(reporter, **options)
         except BadInput as error:
             raise CommandError(str(error)) from error

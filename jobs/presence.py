@@ -1,6 +1,7 @@
 """A worker's background thread: say that the worker is alive, and sweep."""
 
 import logging
+import socket
 import sqlite3
 import threading
 from contextlib import closing, suppress
@@ -16,6 +17,10 @@ from jobs.models import Worker
 from jobs.sweep import sweep
 
 log = logging.getLogger(__name__)
+
+
+def worker_name(pid: int) -> str:
+    return f"{pid}@{socket.gethostname()}"
 
 
 @worker_ready.connect

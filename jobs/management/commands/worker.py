@@ -1,6 +1,5 @@
 import os
 import signal
-import socket
 import sys
 import threading
 from argparse import ArgumentParser
@@ -11,11 +10,8 @@ from celery import current_app
 from jobs.commands import JiaokanCommand
 from jobs.delivery import model_lane
 from jobs.kinds import QUEUES
+from jobs.presence import worker_name
 from jobs.reporter import Reporter
-
-
-def worker_name(pid: int) -> str:
-    return f"{pid}@{socket.gethostname()}"
 
 
 class Command(JiaokanCommand):

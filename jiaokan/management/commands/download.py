@@ -1,0 +1,53 @@
+import re
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from typing import Any
+
+from corpus.importing import import_editions
+from corpus.management.commands.import_editions import describe_import
+from corpus.models import CatalogueEntry
+from corpus.starter import PRE_QIN_WORKS, fetch_work, load_tables
+from jiaokan.starter import PARTS
+from jobs.commands import JiaokanCommand
+from jobs.errors import BadInput
+from jobs.reporter import Reporter
+
+SETS = ["starter", *PARTS, "catalogue", "pre-qin"]
+
+
+class Command(JiaokanCommand):
+    help = "Download public data from its publishers, or read it from JIAOKAN_SOURCES, and import it."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "names", nargs="+", metavar="NAME", help=f"a Kanripo ID, or one of: {', '.join(SETS)}"
+        )
+        parser.add_argument("--branch", action="append", help="a witness to fetch (default: WYG and SBCK)")
+
+    def run(self, reporter: Reporter, **options: Any) -> dict[str, Any]:
+        names = options["names"]
+        works = [name for name in names if name not in SETS]
+        branches = options["branch"] or ["WYG", "SBCK"]
+        for name in works:
+            if not re.fullmatch(r"KR[0-9][a-z][0-9]{4}[a-z]?", name):
+                raise BadInput(
+                    "{name} is neither a Kanripo ID, such as KR3a0002, nor one of: {sets}.",
+                    name=name,
+                    sets=", ".join(SETS),
+                )
+        if "catalogue" in names or ((works or "pre-qin" in names) and not CatalogueEntry.objects.exists()):
+            load_tables(reporter)
+        for name, part in PARTS.items():
+            if name in names or "starter" in names:
+                part.load(reporter)
+        paths = [path for work in works for path in fetch_work(reporter, work, branches)]
+        if "pre-qin" in names:
+            paths += [path for work in PRE_QIN_WORKS for path in fetch_work(reporter, work, ["tls"])]
+        return {"sets": [name for name in names if name in SETS], **import_editions(reporter, paths)}
+
+    def describe(self, result: dict[str, Any]) -> Iterator[str]:
+        yield from (f"{name}: loaded" for name in result["sets"])
+        yield from describe_import(result)
+
+    def problem(self, result: dict[str, Any]) -> str:
+        return " ".join(result["refused"])

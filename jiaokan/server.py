@@ -1,0 +1,34 @@
+"""The production WSGI server."""
+
+import socket
+from typing import Any
+
+import waitress
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+
+from jobs.errors import BadInput
+from jobs.uploads import MAX_STAFF_UPLOAD_BYTES
+
+DEFAULT_PORT = 8000
+
+
+def listen(host: str, port: int | None) -> socket.socket:
+    """With no port named, the default one if it is free, and otherwise any."""
+    for candidate in (DEFAULT_PORT, 0) if port is None else (port,):
+        try:
+            return socket.create_server((host, candidate))
+        except (OSError, OverflowError) as error:
+            cause = error
+    raise BadInput("Cannot listen on {host}:{port} ({cause}).", host=host, port=port, cause=cause)
+
+
+def web_server(listener: socket.socket, threads: int = 6) -> Any:
+    return waitress.create_server(
+        get_wsgi_application(),
+        sockets=[listener],
+        threads=threads,
+        max_request_body_size=MAX_STAFF_UPLOAD_BYTES,
+        # Django reads these headers, and only when the settings say that a proxy sets them.
+        clear_untrusted_proxy_headers=not (settings.JIAOKAN_PROXIES or settings.SECURE_SSL_REDIRECT),
+    )
