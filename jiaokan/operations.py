@@ -11,6 +11,7 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from jiaokan.fonts.views import served_fonts
 from jobs.access import staff_required
 from jobs.kinds import QUEUES
 from jobs.models import Job, Worker
@@ -58,6 +59,7 @@ def status(request: HttpRequest) -> HttpResponse:
             for path in sorted(settings.JIAOKAN_HOME.iterdir())
             if (size := _size(path)) > 1000
         ],
+        "fonts": [font.name for font in served_fonts()],
         "encoders": settings.JIAOKAN_ENCODERS,
     }
     return render(request, "site/status.html", context)

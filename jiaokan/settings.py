@@ -22,7 +22,9 @@ JIAOKAN_ENCODERS = env.list("JIAOKAN_ENCODERS", default=[]) or [
     "Jihuai/bert-ancient-chinese",
     "google-bert/bert-base-chinese",
 ]
-JIAOKAN_JOBS_PER_HOUR = env.int("JIAOKAN_JOBS_PER_HOUR", 120)
+JIAOKAN_FONTS = [Path(file).expanduser() for file in env.list("JIAOKAN_FONTS", default=[])]
+JIAOKAN_JOBS_PER_HOUR = env.int("JIAOKAN_FONTS = [Path(file).expanduser() for file in env.list("JIAOKAN_FONTS", default=[])]
+JIAOKAN_JOBS_PER_HOUR", 120)
 JIAOKAN_LEASE_SECONDS = env.float("JIAOKAN_LEASE_SECONDS", 60)
 JIAOKAN_PROXIES = env.int("JIAOKAN_PROXIES", 0)
 
@@ -193,6 +195,7 @@ LOGGING = {
         "corpus.encoder": {"level": env.str("JIAOKAN_LOG_LEVEL", "INFO")},
         # Refused requests are not faults, and their addresses may hold a private link.
         "django.request": {"level": "ERROR"},
+        "fontTools": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
     },
 }

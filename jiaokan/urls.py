@@ -8,6 +8,7 @@ from django.urls import include, path
 from django.views.i18n import set_language
 
 from jiaokan import accounts, operations, refusals, schema, views
+from jiaokan.fonts import views as fonts
 
 # Later apps first: the reader's /works/ID/WITNESS/ would otherwise catch /works/ID/collate/.
 apps = [import_module(f"{app}.urls") for app in reversed(settings.JIAOKAN_APPS) if find_spec(f"{app}.urls")]
@@ -21,6 +22,8 @@ urlpatterns = [
     path("account/sign-in/", accounts.SignIn.as_view(), name="login"),
     path("account/sign-out/", LogoutView.as_view(), name="logout"),
     path("account/owner/<str:token>/", accounts.owner_sign_in, name="owner-sign-in"),
+    path("fonts/rare.css", fonts.style_sheet, name="font-faces"),
+    path("fonts/<slug:key>/<int:block>.woff2", fonts.web_font, name="web-font"),
     path("health/", operations.health, name="health"),
     path("status/", operations.status, name="status"),
     # The admin's own form would get round the limit on sign-in attempts.

@@ -9,6 +9,7 @@ from variants.models import Profile
 
 from corpus.models import Edition, Work
 from jiaokan import starter
+from jiaokan.fonts.views import served_fonts
 from jobs.access import staff_required
 from jobs.submitting import submit
 
@@ -24,6 +25,7 @@ def home(request: HttpRequest) -> HttpResponse:
         ),
         "inscriptions": Inscription.objects.count(),
         "example_profile": Profile.objects.filter(source=EXAMPLE_GRAPH).first(),
+        "lacks_fonts": request.user.is_staff and not served_fonts(),
         "has_sample": any(model.objects.filter(is_sample=True).exists() for model in (Work, Inscription)),
     }
     return render(request, "site/home.html", context)

@@ -99,7 +99,9 @@ class Job(models.Model):
 
     @property
     def lacks_worker(self) -> bool:
-        return self.state == self.State.QUEUED and not any(self.queue in w.lanes for w in Worker.alive())
+        return self.state == self.State.QUEUED and not any(
+            {self.queue, self.lane} & set(w.lanes) for w in Worker.alive()
+        )
 
 
 class Worker(models.Model):

@@ -1,0 +1,145 @@
+import errno
+
+import pytest
+from django.db.models.functions import Now
+
+from corpus.models import Work
+from jobs import attempt, delivery, sweep
+from jobs.attempt import claim, run
+from jobs.errors import BadInput, Cancelled
+from jobs.models import Job, Worker, from_now
+from jobs.submitting import cancel, retry, submit
+
+
+def ended(job):
+    run(job.pk)
+    job.refresh_from_db()
+    return job
+
+
+def lose_worker():
+    Job.objects.update(lease_until=from_now(-1))
+    sweep.sweep()
+
+
+@pytest.fixture
+def sent(monkeypatch):
+    lanes = []
+    monkeypatch.setattr(
+        delivery.run_job, "apply_async", lambda arguments, queue, connection: lanes.append(queue)
+    )
+    return lanes
+
+
+def test_a_message_delivered_twice_runs_once(kind):
+    calls = []
+    kind(lambda reporter, n: calls.append(n) or {"twice": 2 * n})
+    job = ended(ended(submit("trial", {"n": 4})))
+    assert (job.state, job.result, calls) == ("done", {"twice": 8}, [4])
+
+
+def test_the_same_work_waits_only_once(kind):
+    kind(lambda reporter, n: None)
+    assert submit("trial", {"n": 1}) == submit("trial", {"n": 1}) != submit("trial", {"n": 2})
+
+
+def test_an_attempt_that_lost_its_lease_stores_nothing(kind):
+    kind(lambda reporter: "second")
+    job = submit("trial")
+    first = claim(job.pk, "slow")
+    lose_worker()
+    assert ended(job).result == "second"
+    with pytest.raises(Cancelled), first.commit():
+        Work.objects.create(id="late")
+    first.end(Job.State.DONE, result="first")
+    assert (ended(job).result, Work.objects.count()) == ("second", 0)
+
+
+def test_a_live_lease_is_left_alone(kind):
+    kind(lambda reporter: None)
+    holder = claim(submit("trial").pk, "busy")
+    sweep.sweep()
+    assert holder.held.exists()
+
+
+def test_a_job_that_always_kills_its_worker_fails_with_a_reason(kind):
+    kind(lambda reporter: None)
+    job = submit("trial")
+    for _ in range(sweep.MAX_ATTEMPTS):
+        assert claim(job.pk, "doomed")
+        lose_worker()
+    assert ended(job).state == "failed"
+    assert "worker died" in job.error
+
+
+def test_cancel_then_retry_resumes_from_the_checkpoint(kind):
+    def work(reporter):
+        if reporter.checkpoint:
+            return reporter.checkpoint
+        reporter.save_checkpoint(epoch=1)
+        cancel(Job.objects.get())
+        reporter.progress(1, 2, "Training")
+
+    kind(work)
+    assert (job := ended(submit("trial"))).state == "cancelled"
+    retry(job)
+    assert ended(job).result == {"epoch": 1}
+
+
+def test_a_cancelled_waiting_job_never_runs(kind):
+    kind(lambda reporter: pytest.fail("it ran"))
+    cancel(job := submit("trial"))
+    assert (ended(job).state, job.attempts) == ("cancelled", 0)
+
+
+def test_stopping_a_worker_costs_no_attempt(kind, monkeypatch):
+    kind(lambda reporter: reporter.progress(0, 1))
+    monkeypatch.setattr(attempt.shutting_down, "is_set", lambda: True)
+    job = ended(submit("trial"))
+    assert (job.state, job.attempts) == ("queued", 0)
+
+
+@pytest.mark.parametrize(
+    ("error", "said"),
+    [
+        (BadInput("{name} is bad.", name="{a}.txt"), "{a}.txt is bad."),
+        (OSError(errno.ENOSPC, "No space"), "The disk is full"),
+        (KeyError("secret"), "Something went wrong (KeyError)"),
+    ],
+)
+def test_a_failure_is_readable_and_leaves_nothing_half_stored(kind, error, said):
+    def work(reporter):
+        with reporter.commit():
+            Work.objects.create(id="half")
+            raise error
+
+    kind(work)
+    assert ended(submit("trial")).error.startswith(said)
+    assert not Work.objects.exists()
+
+
+def test_a_lost_message_is_sent_again_only_to_an_idle_worker(kind, sent):
+    kind(lambda reporter, n: None)
+    Worker.objects.create(name="w", lanes=["batch"], seen_at=Now())
+    running = claim(submit("trial", {"n": 1}).pk, "w")
+    submit("trial", {"n": 2})
+    Job.objects.update(lane="batch", sent_at=from_now(-600))
+    sweep.sweep()
+    assert sent == []
+    running.end(Job.State.DONE)
+    sweep.sweep()
+    assert sent == ["batch"]
+
+
+def test_model_work_goes_to_a_model_worker_while_there_is_one(kind, sent):
+    kind(lambda reporter: None, uses_model=True)
+    Worker.objects.create(name="gpu", lanes=["batch-model"], seen_at=Now())
+    job = submit("trial")
+    sweep.sweep()
+    assert not Job.objects.get().lacks_worker
+    Worker.objects.update(seen_at=from_now(-600))
+    Job.objects.update(sent_at=from_now(-600))
+    sweep.sweep()
+    assert sent == ["batch-model", "batch"]
+    job.refresh_from_db()
+    assert job.lacks_worker
