@@ -23,8 +23,7 @@ JIAOKAN_ENCODERS = env.list("JIAOKAN_ENCODERS", default=[]) or [
     "google-bert/bert-base-chinese",
 ]
 JIAOKAN_FONTS = [Path(file).expanduser() for file in env.list("JIAOKAN_FONTS", default=[])]
-JIAOKAN_JOBS_PER_HOUR = env.int("JIAOKAN_FONTS = [Path(file).expanduser() for file in env.list("JIAOKAN_FONTS", default=[])]
-JIAOKAN_JOBS_PER_HOUR", 120)
+JIAOKAN_JOBS_PER_HOUR = env.int("JIAOKAN_JOBS_PER_HOUR", 120)
 JIAOKAN_LEASE_SECONDS = env.float("JIAOKAN_LEASE_SECONDS", 60)
 JIAOKAN_PROXIES = env.int("JIAOKAN_PROXIES", 0)
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 from corpus.graphs import CHARACTER_RANGES, COMPOUND, encode, spellings_of
@@ -24,8 +25,13 @@ def without_controls(source: str) -> str:
 
 def fold_compounds(stream: str) -> tuple[str, list[str]]:
     """Make every graph one code point, so that the brackets and slashes inside one are not read as notes."""
-    compounds = [match[0] for match in COMPOUND.finditer(stream)]
-    return (COMPOUND.sub(COMPOSED, stream) if compounds else stream), compounds
+    compounds: list[str] = []
+
+    def fold(match: regex.Match[str]) -> str:
+        compounds.append(match[0])
+        return COMPOSED
+
+    return COMPOUND.sub(fold, stream), compounds
 
 
 def assemble(

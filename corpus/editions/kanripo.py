@@ -28,6 +28,7 @@ _HEADING = re.compile(r"^\*+ +(.*)", re.M)
 _ORG_LINK = re.compile(r"\[\[[^\]]*\]\[([^\]]*)\]\]")
 _NOTE = re.compile(r"\(([^()\n]*)(?:\)|$)", re.M)
 _NOTE_RUNS_ON = re.compile(f"{CLOSE}(?=[ \u3000{PAGE}]*\n)([\\s{PAGE}]*){OPEN}")
+_LAYOUT = re.compile(f"[\\s()/{JUAN}{HEADING}]+")
 
 
 @dataclass
@@ -69,16 +70,14 @@ def read_kanripo(sources: Mapping[int, str], siglum: str = "") -> KanripoEdition
     """Read files, given by their numbers, as the witness whose page marks carry this siglum."""
     own = {n: source for n, source in sorted(sources.items()) if not _is_foreign(source, siglum)}
     pages: list[_Page] = []
-    earlier: dict[str, list[str]] = {}
-    repeated_pages = repeated_graphs = 0
+    seen: set[tuple[str, str]] = set()
+    repeats: list[str] = []
     for page in _pages(own):
-        twins = earlier.setdefault(page.label, [])
-        if twins and (graphs := split(page.stream)) and any(split(twin) == graphs for twin in twins):
-            repeated_pages += 1
-            repeated_graphs += len(graphs)
+        wording = _LAYOUT.sub("", page.stream)
+        if wording and (page.label, wording) in seen:
+            repeats.append(wording)
             page = _Page(page.label, JUAN * len(page.juan), page.juan)
-        else:
-            twins.append(page.stream)
+        seen.add((page.label, wording))
         pages.append(page)
     stream, compounds = fold_compounds("".join(PAGE + page.stream for page in pages))
     text = assemble(
@@ -88,8 +87,9 @@ def read_kanripo(sources: Mapping[int, str], siglum: str = "") -> KanripoEdition
         pages=[page.label for page in pages],
         headings=[label for page in pages for label in page.headings],
     )
+    repeated_graphs = len(assemble(*fold_compounds("".join(repeats)), juan=[]))
     foreign = sorted(sources.keys() - own.keys())
-    return KanripoEdition(text, header(sources, "TITLE"), repeated_pages, repeated_graphs, foreign)
+    return KanripoEdition(text, header(sources, "TITLE"), len(repeats), repeated_graphs, foreign)
 
 
 def _is_foreign(source: str, siglum: str) -> bool:

@@ -1,53 +1,48 @@
 """A font of last resort, which draws a graph as its code point in a frame."""
 
-from fontTools.fontBuilder import FontBuilder
+from collections.abc import Iterable
+
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib.tables._g_l_y_f import Glyph
 
-from jiaokan.fonts.subsets import BLOCK, as_woff2
+from jiaokan.fonts.subsets import BLOCK, web_font
 
 BLOCKS = [*range(0x200, 0x335), *range(0xF00, 0xF30)]
 """The supplementary ideographs, and the part of private use in which Kanripo's own graphs lie."""
 
 _DOT = 60
 # Five rows of three dots for each hexadecimal digit, one octal digit a row.
-_DIGITS = {
-    "0": "75557", "1": "26227", "2": "71747", "3": "71717", "4": "55711", "5": "74717", "6": "74757", "7": "71111",
-    "8": "75757", "9": "75717", "A": "25755", "B": "65656", "C": "34443", "D": "65556", "E": "74647", "F": "74644",
-}  # fmt: skip
+_DIGITS = "75557 26227 71747 71717 55711 74717 74757 71111 75757 75717 25755 65656 34443 65556 74647 74644"
+_PLACES = ((290, 410), (530, 410), (170, 50), (410, 50), (650, 50))
+_FRAME = ((40, -80, 920, 25), (40, 815, 920, 25), (40, -80, 25, 920), (935, -80, 25, 920))
 
 
 def code_point_font(block: int) -> bytes:
-    names = {point: f"u{point:05X}" for point in range(block * BLOCK, (block + 1) * BLOCK)}
-    glyphs = {".notdef": _framed(""), **{name: _framed(name[1:]) for name in names.values()}}
-    builder = FontBuilder(1000)
-    builder.setupGlyphOrder(list(glyphs))
-    builder.setupCharacterMap(names)
-    builder.setupGlyf(glyphs)
-    builder.setupHorizontalMetrics(dict.fromkeys(glyphs, (1000, 40)))
-    builder.setupHorizontalHeader(ascent=880, descent=-120)
-    builder.setupNameTable({"familyName": "Jiaokan Code Points", "styleName": "Regular"})
-    builder.setupOS2()
-    builder.setupPost()
-    return as_woff2(builder.font)
+    parts = {f"{value:X}": _digit(rows) for value, rows in enumerate(_DIGITS.split())}
+    parts["frame"] = _rectangles(_FRAME)
+    glyphs = {}
+    for point in range(block * BLOCK, (block + 1) * BLOCK):
+        pen = TTGlyphPen(parts)
+        for part, place in [("frame", (0, 0)), *zip(f"{point:05X}", _PLACES, strict=True)]:
+            pen.addComponent(part, (1, 0, 0, 1, *place))
+        glyphs[point] = pen.glyph()
+    return web_font(glyphs, {}, 1000, {1: "Jiaokan Code Points", 2: "Regular"}, parts)
 
 
-def _framed(digits: str) -> Glyph:
+def _digit(rows: str) -> Glyph:
+    return _rectangles(
+        (column * _DOT, row * _DOT, _DOT, _DOT)
+        for row, dots in enumerate(reversed(rows))
+        for column in range(3)
+        if int(dots) & (4 >> column)
+    )
+
+
+def _rectangles(boxes: Iterable[tuple[int, int, int, int]]) -> Glyph:
     pen = TTGlyphPen(None)
-    for side in ((40, -80, 920, 25), (40, 815, 920, 25), (40, -80, 25, 920), (935, -80, 25, 920)):
-        _rectangle(pen, *side)
-    for line, (top, part) in enumerate([(710, digits[:2]), (350, digits[2:])]):
-        for place, digit in enumerate(part):
-            left = (290, 170)[line] + place * 4 * _DOT
-            for row, dots in enumerate(_DIGITS[digit]):
-                for column in range(3):
-                    if int(dots) & (4 >> column):
-                        _rectangle(pen, left + column * _DOT, top - (row + 1) * _DOT, _DOT, _DOT)
+    for x, y, width, height in boxes:
+        pen.moveTo((x, y))
+        for corner in ((x, y + height), (x + width, y + height), (x + width, y)):
+            pen.lineTo(corner)
+        pen.closePath()
     return pen.glyph()
-
-
-def _rectangle(pen: TTGlyphPen, x: int, y: int, width: int, height: int) -> None:
-    pen.moveTo((x, y))
-    for corner in ((x, y + height), (x + width, y + height), (x + width, y)):
-        pen.lineTo(corner)
-    pen.closePath()

@@ -2,13 +2,18 @@
 
 import io
 import os
+import threading
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from fontTools.subset import Options, Subsetter
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.cu2quPen import Cu2QuPen
+from fontTools.pens.recordingPen import DecomposingRecordingPen
+from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import TTFont
+from fontTools.ttLib.tables._g_l_y_f import Glyph
 
 from corpus.graphs import CHARACTER_RANGES
 
@@ -28,6 +33,7 @@ FONT_FOLDERS = (
 # A font's private-use glyphs are its own, and would misrepresent an edition's.
 _RANGES = [(low, high) for low, high in CHARACTER_RANGES if low not in (0xE000, 0xF0000)]
 _RANGES += [(0xF900, 0xFAFF), (0x2FF0, 0x2FFF)]
+_reading = threading.Lock()
 
 
 @cache
@@ -39,8 +45,8 @@ def installed_fonts() -> list[Path]:
 
 @cache
 def coverage(font: Path) -> frozenset[int]:
-    with TTFont(font, fontNumber=0, lazy=True) as opened:
-        points = opened.getBestCmap().keys()
+    with _reading:
+        points = _opened(font).getBestCmap().keys()
     return frozenset(point for low, high in _RANGES for point in range(low, high + 1) if point in points)
 
 
@@ -56,17 +62,50 @@ def supplied(fonts: tuple[Path, ...]) -> dict[tuple[int, int], list[int]]:
     return dict(blocks)
 
 
+@cache
+def _opened(font: Path) -> TTFont:
+    return TTFont(font, fontNumber=0, lazy=True)
+
+
 def subset(font: Path, points: Iterable[int]) -> bytes:
-    options = Options(layout_features=[], hinting=False, name_IDs=["*"], notdef_outline=True)
-    options.drop_tables += ["GSUB", "GPOS", "GDEF", "FFTM", "PfEd", "meta"]
-    with TTFont(font, fontNumber=0, lazy=True, recalcBBoxes=False) as opened:
-        subsetter = Subsetter(options)
-        subsetter.populate(unicodes=points)
-        subsetter.subset(opened)
-        return as_woff2(opened)
+    """Copies outlines from a font kept open: fontTools' subsetter would read all of it again for each block."""
+    with _reading:
+        source = _opened(font)
+        names, outlines = source.getBestCmap(), source.getGlyphSet()
+        glyphs, widths = {}, {}
+        for point in points:
+            outline = DecomposingRecordingPen(outlines)
+            outlines[names[point]].draw(outline)
+            outline.replay(Cu2QuPen(pen := TTGlyphPen(None), max_err=1))
+            glyphs[point], widths[point] = pen.glyph(), outlines[names[point]].width
+        # The family's name, its copyright and its licence go with the outlines.
+        credits = {
+            number: text for number in (0, 1, 2, 13, 14) if (text := source["name"].getDebugName(number))
+        }
+        return web_font(glyphs, widths, source["head"].unitsPerEm, credits)
 
 
-def as_woff2(font: TTFont) -> bytes:
-    font.flavor = "woff2"
-    font.save(file := io.BytesIO())
+def web_font(
+    glyphs: dict[int, Glyph],
+    widths: dict[int, int],
+    em: int,
+    names: dict[int, str],
+    parts: dict[str, Glyph] | None = None,
+) -> bytes:
+    cmap = {point: f"u{point:05X}" for point in glyphs}
+    named = {".notdef": Glyph(), **(parts or {}), **{cmap[point]: glyph for point, glyph in glyphs.items()}}
+    advances = {cmap[point]: width for point, width in widths.items()}
+    builder = FontBuilder(em)
+    builder.setupGlyphOrder(list(named))
+    builder.setupCharacterMap(cmap)
+    builder.setupGlyf(named)
+    builder.setupHorizontalMetrics(
+        {name: (advances.get(name, em), getattr(glyph, "xMin", 0)) for name, glyph in named.items()}
+    )
+    builder.setupHorizontalHeader(ascent=round(0.88 * em), descent=round(-0.12 * em))
+    builder.setupNameTable(names, mac=False)
+    builder.setupOS2()
+    builder.setupPost(keepGlyphNames=False)
+    builder.font.flavor = "woff2"
+    builder.save(file := io.BytesIO())
     return file.getvalue()

@@ -81,7 +81,8 @@ def test_cancel_then_retry_resumes_from_the_checkpoint(kind):
         reporter.progress(1, 2, "Training")
 
     kind(work)
-    assert (job := ended(submit("trial"))).state == "cancelled"
+    job = ended(submit("trial"))
+    assert job.state == "cancelled"
     retry(job)
     assert ended(job).result == {"epoch": 1}
 
