@@ -119,8 +119,8 @@ def _marked_witness(sources: dict[int, str], names: dict[int, str], branch: str)
 
 
 def _is_scraps(text: Text, files: int) -> bool:
-    """Some branches hold only marks, and a stray graph or two of the title in each file, on no page."""
-    return len(text) < 3 * files and not text.pages.at(len(text) // 2)
+    """Some branches hold only marks, and a stray graph or two in each file, on hardly any page."""
+    return len(text) < 3 * files and len(set(text.pages.labels) - {""}) < files / 2
 
 
 def _typed_witnesses(files: _Files, work: str, witness: str, encoding: str) -> Iterator[Witness]:

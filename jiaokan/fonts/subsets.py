@@ -68,7 +68,7 @@ def _opened(font: Path) -> TTFont:
 
 
 def subset(font: Path, points: Iterable[int]) -> bytes:
-    """Copies outlines from a font kept open: fontTools' subsetter would read all of it again for each block."""
+    """Copies from a font kept open: fontTools' subsetter would read all of it again for each block."""
     with _reading:
         source = _opened(font)
         names, outlines = source.getBestCmap(), source.getGlyphSet()

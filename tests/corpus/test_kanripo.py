@@ -49,7 +49,8 @@ def test_files_are_read_in_numeric_order_and_named_by_their_pages(tmp_path):
 
 def test_what_is_not_source_text():
     text = read(
-        "# 注釋\n#+TITLE: 荀子\n** 勸學篇\n君子\t君主\n:zhu:\n智者\n:END:\n曰\n#+TITLE: 荀子\n:zhu\n智@zhì\n學"
+        "# 注釋\n#+TITLE: 荀子\n** 勸學篇\n君子\t君主\n"
+        ":zhu:\n智者\n:END:\n曰\n#+TITLE: 荀子\n:zhu\n智@zhì\n學"
         '(卦<折 t="33"/>校)'
     ).text
     assert written(text) == "君子曰學卦校"
@@ -140,6 +141,8 @@ def test_the_lunheng_is_not_counted_twice(sources):
     assert [written(w.text).count("操行有常賢仕宦無常遇") for w in found] == [1, 1]
 
 
-@pytest.mark.parametrize(("work", "empty"), [("KR2b0010", "SBCK"), ("KR3j0005", "WYG"), ("KR3d0009", "SBCK")])
+@pytest.mark.parametrize(
+    ("work", "empty"), [("KR2b0010", "SBCK"), ("KR3j0005", "WYG"), ("KR3d0009", "SBCK"), ("KR4c0098", "WYG")]
+)
 def test_real_witnesses_with_no_text(sources, work, empty):
     assert [w.name for w in read_editions(sources / f"kanripo/{work}.tar.xz") if not len(w.text)] == [empty]

@@ -1,0 +1,128 @@
+"""Run 240 jobs while workers are killed, the broker is emptied, and every message is sent twice."""
+
+import random
+import sqlite3
+import time
+from collections import Counter
+from contextlib import closing
+
+from django.db import connection
+
+from benchmarks.hosting.site import Site, new_site, parser, report
+
+WRITES, RESTORATIONS, IMPORTS = 160, 60, 20
+MAX_KILLS = 20
+TEXT = "其萬年子子孫孫永□用"
+
+# The database itself records every ending, so the count does not rest on the code being tested.
+ENDING = "NEW.state IN ('done', 'failed', 'cancelled')"
+AUDIT = {
+    "sqlite": [
+        f"CREATE TRIGGER ends AFTER UPDATE OF state ON jobs_job WHEN {ENDING} "
+        "BEGIN INSERT INTO drill_endings VALUES (NEW.id); END"
+    ],
+    "postgres": [
+        "CREATE FUNCTION ends() RETURNS trigger LANGUAGE plpgsql AS "
+        "$$ BEGIN INSERT INTO drill_endings VALUES (NEW.id); RETURN NULL; END $$",
+        f"CREATE TRIGGER ends AFTER UPDATE OF state ON jobs_job FOR EACH ROW WHEN ({ENDING}) EXECUTE FUNCTION ends()",
+    ],
+}
+
+
+def sql(statement: str) -> list[tuple]:
+    with connection.cursor() as cursor:
+        cursor.execute(statement)
+        return cursor.fetchall() if cursor.description else []
+
+
+def empty_broker(site: Site) -> None:
+    if site.stack == "postgres":
+        site.services("restart-broker")
+    else:
+        with closing(sqlite3.connect(site.home / "broker.sqlite3")) as broker, broker:
+            broker.execute("DELETE FROM kombu_message")
+
+
+def submit_all(site: Site) -> None:
+    from jobs.delivery import send
+    from jobs.models import Job
+    from jobs.submitting import submit
+
+    staff = site.staff_headers()
+    for number in range(WRITES):
+        submit("drill-write", {"number": number})
+        if number < RESTORATIONS:
+            site.post("/api/v1/restorations/", json={"text": TEXT}, headers=staff).raise_for_status()
+        if number < IMPORTS:
+            files = [("files", (f"{name}.txt", "學而時習之" * 2000)) for name in "AB"]
+            site.post(
+                "/api/v1/editions/", data={"work": f"W{number}"}, files=files, headers=staff
+            ).raise_for_status()
+    for job in Job.objects.all():
+        send(job)
+
+
+def partial_results() -> int:
+    from benchmarks.hosting.tasks import ROWS
+
+    rows = sql(f"SELECT number FROM drill_rows GROUP BY number HAVING COUNT(*) <> {ROWS}")
+    works = sql("SELECT work_id FROM corpus_edition GROUP BY work_id HAVING COUNT(*) <> 2")
+    return len(rows) + len(works)
+
+
+def main() -> None:
+    stack = parser(__doc__).parse_args().stack
+    chance = random.Random(0)
+    with new_site(stack, JIAOKAN_LEASE_SECONDS="6") as site:
+        site.connect()
+        from restoration.starter import load_sample
+
+        from corpus.models import Edition
+        from jobs.models import Job
+        from jobs.reporter import Reporter
+        from jobs.submitting import submit
+
+        load_sample(Reporter())
+        for statement in [
+            "CREATE TABLE drill_rows (number int)",
+            "CREATE TABLE drill_endings (job text)",
+            *AUDIT[stack],
+        ]:
+            sql(statement)
+        site.start()
+        submit_all(site)
+        poison = submit("drill-poison")
+        seen = Counter()
+        deadline = time.monotonic() + 600
+        while Job.objects.filter(state__in=Job.ACTIVE).exists() and time.monotonic() < deadline:
+            time.sleep(0.05)
+            site.revive_workers()
+            seen["looks"] += 1
+            seen["partial results"] += partial_results()
+            if seen["kills"] < MAX_KILLS and chance.random() < 0.02:
+                chance.choice(site.workers).kill()
+                seen["kills"] += 1
+            if seen["looks"] in (100, 400):
+                empty_broker(site)
+                seen["brokers emptied"] += 1
+        poison.refresh_from_db()
+        others = Job.objects.exclude(pk=poison.pk)
+        endings = Counter(job for (job,) in sql("SELECT job FROM drill_endings"))
+        report(
+            {
+                "jobs": others.count(),
+                "retried": others.filter(attempts__gt=1).count(),
+                **seen,
+                "poison": poison.error,
+            },
+            all_done=others.filter(state="done").count() == others.count() >= WRITES + RESTORATIONS + IMPORTS,
+            each_ended_once=list(endings.values()) == [1] * Job.objects.count(),
+            nothing_partial=not seen["partial results"],
+            nothing_lost=len(sql("SELECT DISTINCT number FROM drill_rows")) == WRITES
+            and Edition.objects.count() == 2 * IMPORTS,
+            poison_failed=poison.state == "failed" and "worker died" in poison.error,
+        )
+
+
+if __name__ == "__main__":
+    main()
