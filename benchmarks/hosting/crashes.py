@@ -24,7 +24,8 @@ AUDIT = {
     "postgres": [
         "CREATE FUNCTION ends() RETURNS trigger LANGUAGE plpgsql AS "
         "$$ BEGIN INSERT INTO drill_endings VALUES (NEW.id); RETURN NULL; END $$",
-        f"CREATE TRIGGER ends AFTER UPDATE OF state ON jobs_job FOR EACH ROW WHEN ({ENDING}) EXECUTE FUNCTION ends()",
+        f"CREATE TRIGGER ends AFTER UPDATE OF state ON jobs_job FOR EACH ROW WHEN ({ENDING}) "
+        "EXECUTE FUNCTION ends()",
     ],
 }
 

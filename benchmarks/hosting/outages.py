@@ -1,4 +1,4 @@
-"""Fill the disk during an import, and crash the database during jobs. Run as root: it mounts a small tmpfs."""
+"""Fill the disk during an import, and crash the database during jobs. Run as root: it mounts a tmpfs."""
 
 import random
 import shutil
