@@ -1,0 +1,95 @@
+"""Twenty clients browse and search a copy of a full site for two minutes, while a collation runs."""
+
+import random
+import shutil
+import time
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from urllib.parse import quote
+
+import numpy as np
+
+from benchmarks.hosting.site import Site, new_site, parser, report
+
+CLIENTS = 20
+
+
+def addresses(chance: random.Random) -> dict[str, list[str]]:
+    from restoration.models import Inscription
+
+    from corpus.collation.models import Alignment
+    from corpus.models import Edition
+    from variants.models import Profile
+
+    places = [(e, chance.randrange(e.length)) for e in chance.sample(list(Edition.objects.all()), 100)]
+    phrases = ["".join(e.text.graphs(at, at + chance.randint(2, 8))) for e, at in places for _ in range(3)]
+    alignments = chance.sample(list(Alignment.objects.filter(aligned__gt=0)), 50)
+    return {
+        "lists": ["/", "/works/", "/profiles/", "/inscriptions/", "/glyphs/", "/jobs/"],
+        "search": [f"/search/?q={quote(phrase)}" for phrase in phrases if phrase.strip("□■⬤")],
+        "reader": [edition.passage_url(at) for edition, at in places],
+        "side by side": [a.compare_url(a.base.length // 2, a.base.length // 2 + 1) for a in alignments],
+        "profile": [profile.get_absolute_url() for profile in Profile.objects.all()[:200]],
+        "inscription": [inscription.get_absolute_url() for inscription in Inscription.objects.all()[:200]],
+    }
+
+
+def browse(site: Site, pages: dict[str, list[str]], seed: int, seconds: float, pause: float) -> list[tuple]:
+    chance = random.Random(seed)
+    visits = []
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        time.sleep(chance.uniform(0, 2 * pause))
+        kind = chance.choice([*pages, "search"])
+        response = site.get(chance.choice(pages[kind]))
+        visits.append((kind, response.status_code, response.elapsed.total_seconds()))
+    return visits
+
+
+def main() -> None:
+    arguments = parser(__doc__)
+    arguments.add_argument("home", type=Path, help="a data folder on SQLite, with the whole corpus collated")
+    arguments.add_argument("--seconds", type=float, default=120)
+    arguments.add_argument("--pause", type=float, default=1, help="a client's mean pause between pages")
+    options = arguments.parse_args()
+    with new_site(options.stack) as site:
+        if options.stack == "sqlite":
+            shutil.copytree(options.home, site.home)
+        else:
+            source = Site("sqlite", site.folder, {"JIAOKAN_HOME": str(options.home)})
+            source.command("backup", site.folder / "backup.zip")
+            shutil.copytree(options.home / "index", site.home / "index")
+            site.command("restore_backup", site.folder / "backup.zip")
+        site.connect()
+        from corpus.collation.models import Alignment
+        from jobs.models import Job
+        from jobs.submitting import submit
+
+        pages = addresses(random.Random(0))
+        Job.objects.all().delete()
+        site.start()
+        # The largest works that no client reads side by side are collated afresh.
+        for alignment in Alignment.objects.order_by("-aligned"):
+            if not any(f"/{alignment.work_id}/" in page for page in pages["side by side"]):
+                submit("collate", {"work": alignment.work_id})
+        with ThreadPoolExecutor(CLIENTS) as pool:
+            runs = [
+                pool.submit(browse, site, pages, n, options.seconds, options.pause) for n in range(CLIENTS)
+            ]
+        visits = [visit for run in runs for visit in run.result()]
+        seconds = defaultdict(list)
+        for kind, _, elapsed in visits:
+            seconds[kind].append(elapsed)
+            seconds["all"].append(elapsed)
+        p95 = {kind: round(1000 * np.percentile(times, 95)) for kind, times in seconds.items()}
+        report(
+            {"requests": len(visits), "p95 ms": p95, "collated": Job.objects.filter(state="done").count()},
+            no_errors=all(status == 200 for _, status, _ in visits),
+            collating_throughout=Job.objects.filter(state__in=Job.ACTIVE).exists(),
+            fast=p95["all"] < 500,
+        )
+
+
+if __name__ == "__main__":
+    main()
