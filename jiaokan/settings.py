@@ -62,9 +62,6 @@ JIAOKAN_APPS = [
     "restoration",
     "tagging",
 ]
-JIAOKAN_APPS = [
-    app for app in JIAOKAN_APPS if (PACKAGE.parent / app.replace(".", "/") / "__init__.py").exists()
-]
 INSTALLED_APPS = [
     "jiaokan",
     *JIAOKAN_APPS,

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from django.http import HttpRequest
-from variants.probes import starter as probes
 
 from corpus import sample
 from corpus import starter as editions
@@ -14,8 +13,8 @@ from jobs.models import Job
 from jobs.reporter import Reporter
 from jobs.submitting import submit
 from restoration import starter as inscriptions
-from tagging import starter as treebanks
 from variants import starter as profiles
+from variants.probes import starter as probes
 
 
 class Part(NamedTuple):
@@ -28,7 +27,6 @@ PARTS = {
     "dictionaries": Part(dictionaries.load),
     "inscriptions": Part(inscriptions.load, inscriptions.load_sample),
     "profiles": Part(profiles.load),
-    "treebanks": Part(treebanks.load),
     "probes": Part(probes.load),
 }
 

@@ -4,13 +4,13 @@ from django.db.models import Count, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
-from restoration.models import Inscription
 
 from corpus.models import Edition, Work
 from jiaokan import starter
 from jiaokan.fonts.views import served_fonts
 from jobs.access import staff_required
 from jobs.submitting import submit
+from restoration.models import Inscription
 from variants.models import Profile
 
 EXAMPLE_GRAPH = "彊"
