@@ -76,12 +76,11 @@ def main() -> None:
     chance = random.Random(0)
     with new_site(stack, JIAOKAN_LEASE_SECONDS="6") as site:
         site.connect()
-        from restoration.starter import load_sample
-
         from corpus.models import Edition
         from jobs.models import Job
         from jobs.reporter import Reporter
         from jobs.submitting import submit
+        from restoration.starter import load_sample
 
         load_sample(Reporter())
         for statement in [

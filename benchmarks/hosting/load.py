@@ -16,10 +16,9 @@ CLIENTS = 20
 
 
 def addresses(chance: random.Random) -> dict[str, list[str]]:
-    from restoration.models import Inscription
-
     from corpus.collation.models import Alignment
     from corpus.models import Edition
+    from restoration.models import Inscription
     from variants.models import Profile
 
     places = [(e, chance.randrange(e.length)) for e in chance.sample(list(Edition.objects.all()), 100)]

@@ -4,12 +4,12 @@ import zipfile
 import pytest
 from django.apps import apps
 from django.core.management import CommandError, call_command
-from restoration.starter import load_sample
 
 from corpus import sample
 from corpus.models import Edition
 from jiaokan.backup import TRANSIENT_TABLES
 from jobs.reporter import Reporter
+from restoration.starter import load_sample
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

@@ -1,9 +1,9 @@
 import pytest
-from restoration.models import Inscription
 
 from corpus.models import Work
 from jiaokan import starter
 from jobs.models import Job
+from restoration.models import Inscription
 from variants.models import Profile
 
 
