@@ -1,4 +1,4 @@
 """The BERT encoder that every app shares, with one token for each graph.
 
-Only `corpus.encoder.model` imports torch, so the web process may import all the rest.
+`model`, `embedder` and `precision` import torch. The web process may import the rest.
 """

@@ -1,8 +1,8 @@
 """Contextual embeddings of chosen graphs in a text."""
 
 import hashlib
-import warnings
 from collections.abc import Sequence
+from copy import deepcopy
 from functools import partial
 
 import numpy as np
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from corpus.encoder.batches import by_length
 from corpus.encoder.cache import EmbeddingCache
 from corpus.encoder.model import Encoder, within_memory
+from corpus.encoder.precision import fast_dtype
 from corpus.encoder.windows import windows
 from corpus.text import Text
 from jobs.errors import BadInput
@@ -21,27 +22,16 @@ Row = tuple[list[int], list[int]]
 """A window's token ids, and where its samples stand among them."""
 
 
-def quantised(model: torch.nn.Module) -> torch.nn.Module:
-    """A copy with 8-bit linear layers, for inference on an x86 CPU, where it is about twice as fast."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # Deprecated in favour of torchao, but present in the pinned torch.
-        scheme = {torch.nn.Linear: torch.ao.quantization.per_channel_dynamic_qconfig}
-        return torch.ao.quantization.quantize_dynamic(model, scheme)
-
-
 class Embedder:
     """Runs in the fastest precision that the device offers or, when `exact`, in float32."""
 
     def __init__(self, encoder: Encoder, cache: EmbeddingCache | None = None, exact: bool = False) -> None:
         self.encoder, self.cache = encoder, cache
-        self.body = encoder.model.bert
-        on_gpu = encoder.device.type == "cuda"
-        self.batch_tokens = 32768 if on_gpu else 768
-        self.precision = "float32"
-        if not exact and on_gpu and torch.cuda.is_bf16_supported():
-            self.precision = "bfloat16"
-        elif not exact and not on_gpu and torch.backends.quantized.engine in ("x86", "fbgemm"):
-            self.precision, self.body = "int8", quantised(self.body)
+        dtype = torch.float32 if exact else fast_dtype(encoder.device)
+        self.precision = str(dtype).removeprefix("torch.")
+        # A converted copy, since autocast would convert every weight again for each batch.
+        self.body = encoder.model.bert if dtype == torch.float32 else deepcopy(encoder.model.bert).to(dtype)
+        self.batch_tokens = 32768 if encoder.device.type == "cuda" else 2048
         weights = hashlib.sha256()
         for tensor in encoder.model.bert.parameters():
             weights.update(tensor.detach().cpu().contiguous().numpy())
@@ -88,11 +78,9 @@ class Embedder:
             raise BadInput("This encoder's layers run from 1 to {last}.", last=self.encoder.layers)
 
     def _cached(self, rows: list[Row], layers: Sequence[int]) -> np.ndarray:
-        # The whole batch is the key: in 8 bits a row's values depend slightly on the rows beside it.
-        model, content = (
-            f"{self.fingerprint}-{self.precision}",
-            hashlib.sha256(str(rows).encode()).hexdigest(),
-        )
+        # A file for each batch, not for each sample, keeps the files few.
+        model = f"{self.fingerprint}-{self.precision}"
+        content = hashlib.sha256(str(rows).encode()).hexdigest()
         if self.cache:
             stored = [self.cache.get(model, layer, content) for layer in layers]
             if len(found := [vectors for vectors in stored if vectors is not None]) == len(layers):
@@ -108,6 +96,5 @@ class Embedder:
     def _encode(self, rows: Sequence[Row], layers: Sequence[int]) -> np.ndarray:
         lines = [line for line, (_, places) in enumerate(rows) for _ in places]
         columns = [place for _, places in rows for place in places]
-        with torch.autocast(self.encoder.device.type, torch.bfloat16, enabled=self.precision == "bfloat16"):
-            states = self.body(**self.encoder.inputs([ids for ids, _ in rows]), output_hidden_states=True)
+        states = self.body(**self.encoder.inputs([ids for ids, _ in rows]), output_hidden_states=True)
         return torch.stack([states.hidden_states[n][lines, columns] for n in layers]).half().cpu().numpy()

@@ -14,6 +14,7 @@ from transformers import BertForMaskedLM
 from transformers.utils import cached_file
 
 from corpus.encoder.batches import padded
+from corpus.encoder.precision import autocast
 from corpus.encoder.vocabulary import Vocabulary
 from jobs.errors import BadInput
 
@@ -46,9 +47,7 @@ class Encoder:
         return self.model.config.max_position_embeddings - 2
 
     def autocast(self) -> AbstractContextManager[Any]:
-        """Mixed precision on CUDA. It is bfloat16, so training needs no loss scaling."""
-        enabled = self.device.type == "cuda" and torch.cuda.is_bf16_supported()
-        return torch.autocast(self.device.type, dtype=torch.bfloat16, enabled=enabled)
+        return autocast(self.device)
 
     def inputs(self, rows: Sequence[Sequence[int] | np.ndarray]) -> dict[str, torch.Tensor]:
         """Rows of ids, padded and on the device, as keyword arguments for the model."""

@@ -4,6 +4,7 @@ import torch
 
 from corpus.encoder.batches import by_length
 from corpus.encoder.model import load_encoder, within_memory
+from corpus.encoder.precision import autocast
 from corpus.encoder.vocabulary import SPECIAL_TOKENS, Vocabulary
 from jobs.errors import BadInput
 from tests.tiny_bert import tiny_bert, tiny_encoder
@@ -53,3 +54,13 @@ def test_a_batch_that_does_not_fit_is_halved():
     assert list(within_memory(run, [1, 2, 3, 4, 5])) == [([1, 2], 3), ([3], 3), ([4, 5], 9)]
     with pytest.raises(torch.OutOfMemoryError):
         list(within_memory(run, [99, 1]))
+
+
+@pytest.mark.parametrize(
+    ("has", "dtype"),
+    [({"avx512_bf16": True}, torch.bfloat16), ({"avx2": True, "avx512_bf16": False}, torch.float32)],
+)
+def test_bfloat16_is_used_only_on_a_cpu_that_has_it(monkeypatch, has, dtype):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: has)
+    with autocast(torch.device("cpu")):
+        assert (torch.ones(2, 2) @ torch.ones(2, 2)).dtype == dtype
