@@ -32,6 +32,9 @@ class Token:
     """The form that the model was given, where a variant was mapped."""
     space_after: str = ""
 
+    def to_json(self) -> dict[str, object]:
+        return {field: getattr(self, field) for field in self.__dataclass_fields__}
+
 
 def _batches(text: str) -> Iterator[list[regex.Match[str]]]:
     batch: list[regex.Match[str]] = []

@@ -9,6 +9,7 @@ from typing import Protocol
 
 import numpy as np
 
+from jobs.errors import BadInput
 from jobs.progress import N_, Progress, silent
 from tagging.chain import Chain, Fit
 from tagging.features import Tables, collect_tables, segmenter_columns, sentences_from, tagger_columns
@@ -20,6 +21,7 @@ from tagging.words import Sentence, characters_of, positions_of, spans
 Clauses = Sequence[Sequence[str]]
 Sizes = list[list[int]]
 """For each clause, the number of graphs in each of its words."""
+FORMAT = 1
 DEFAULT_FIT = Fit(epochs=20, l2=2.0)
 RUN_ON = 8
 
@@ -33,6 +35,8 @@ class Model(Protocol):
 
     def analyse(self, clauses: Clauses, sizes: Sizes | None = None) -> tuple[Sizes, Scores]:
         """The words of consecutive clauses of graphs, unless given, and each word's tag probabilities."""
+
+    def save(self, folder: Path) -> None: ...
 
 
 def sizes_from(position_tags: Sequence[str]) -> list[int]:
@@ -75,11 +79,14 @@ class CrfModel:
         self.segmenter.save(folder / "segmenter.npz")
         self.tagger.save(folder / "tagger.npz")
         tables = [asdict(part) for part in (self.lexicon, self.segmenter_tables, self.tagger_tables)]
-        (folder / "tables.json").write_text(json.dumps(tables, ensure_ascii=False), encoding="utf-8")
+        (folder / "tables.json").write_text(json.dumps({"format": FORMAT, "tables": tables}))
 
     @classmethod
     def load(cls, folder: Path) -> "CrfModel":
-        lexicon, for_segmenter, for_tagger = json.loads((folder / "tables.json").read_bytes())
+        stored = json.loads((folder / "tables.json").read_bytes())
+        if stored["format"] != FORMAT:
+            raise BadInput("This tagger was stored by another release. Train it again.")
+        lexicon, for_segmenter, for_tagger = stored["tables"]
         return cls(
             Lexicon(**lexicon),
             Chain.load(folder / "segmenter.npz"),

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from jobs.progress import Progress, silent
 from tagging.annotate import annotate
@@ -88,10 +89,11 @@ def evaluate(
     )
 
 
-def hold_out(sentences: Sequence[Sentence], seed: int) -> tuple[list[Sentence], list[Sentence]]:
-    """Sentences to train on, and a twenty-fifth of them kept back to rank the model among others."""
-    blocks = shuffled_blocks(sentences, seed)
-    kept_back = max(1, len(blocks) // 25)
-    return [s for block in blocks[kept_back:] for s in block], [
-        s for block in blocks[:kept_back] for s in block
-    ]
+def hold_out(sentences: Sequence[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
+    """Sentences to train on, and a twenty-fifth kept back to rank the model, the same for every model.
+
+    A treebank of under 100 sentences has none to spare.
+    """
+    blocks = shuffled_blocks(sentences, seed=0)
+    kept_back = len(blocks) // 25 if len(sentences) >= 100 else 0
+    return list(chain(*blocks[kept_back:])), list(chain(*blocks[:kept_back]))

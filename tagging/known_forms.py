@@ -5,20 +5,29 @@ from collections.abc import Iterable, Mapping
 from corpus.dictionaries.table import VariantTable
 
 
-def known_forms(graphs: Iterable[str], frequency: Mapping[str, int], table: VariantTable) -> dict[str, str]:
+def _standard(graph: str, table: VariantTable) -> str:
+    return link.standard if (link := table.standard(graph)) else graph
+
+
+def known_forms(
+    graphs: Iterable[str],
+    frequency: Mapping[str, int],
+    table: VariantTable,
+    attested: Mapping[str, Iterable[str]] | None = None,
+) -> dict[str, str]:
     """The form to give the model in place of each graph that needs one.
 
-    A graph takes its standard form if the model saw that more often. One that the model never saw, and that
-    has no such form, takes the commonest of its variants, or of its standard form's.
+    Forms with the same standard form (為, 爲, 为) are all read as the one that the model saw most often.
+    If it saw none of them, the graph is read as the commonest of its other variants.
     """
     forms = {}
     for graph in set(graphs):
-        seen = frequency.get(graph, 0)
-        standard = link.standard if (link := table.standard(graph)) else graph
-        if frequency.get(standard, 0) > seen:
-            forms[graph] = standard
-        elif not seen:
-            variants = {*table.variants_of(graph), *table.variants_of(standard)}
-            if known := [(frequency[form], form) for form in variants if form in frequency]:
-                forms[graph] = max(known)[1]
+        standard = _standard(graph, table)
+        related = {standard, *table.variants_of(graph), *table.variants_of(standard)}
+        same = {form for form in related if _standard(form, table) == standard}
+        for candidates in ({graph, standard, *same}, {*related, *(attested or {}).get(graph, ())}):
+            if known := [(frequency[form], form == graph, form) for form in candidates if form in frequency]:
+                if (form := max(known)[2]) != graph:
+                    forms[graph] = form
+                break
     return forms

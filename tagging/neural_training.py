@@ -37,6 +37,15 @@ class Schedule:
     seed: int = 0
 
 
+def schedule_for(encoder: Encoder, epochs: int | None, tuned_layers: int | None, seed: int) -> Schedule:
+    """What is not given is chosen for the device."""
+    usual = Schedule()
+    layers = min(max(usual.layers, tuned_layers or 0), encoder.layers)
+    if tuned_layers is None:
+        tuned_layers = layers if encoder.device.type == "cuda" else usual.tuned_layers
+    return Schedule(epochs or usual.epochs, layers, min(tuned_layers, layers), seed=seed)
+
+
 class _Row(NamedTuple):
     graphs: list[str]
     labels: list[int]
@@ -111,14 +120,13 @@ def train_neural(
     sentences: Sequence[Sentence],
     crf: CrfModel,
     folder: Path,
-    schedule: Schedule = Schedule(),
+    schedule: Schedule,
     variants: Mapping[str, Sequence[str]] | None = None,
     progress: Progress = silent,
 ) -> tuple[NeuralModel, list[float]]:
     """The model, and each epoch's loss. It takes the encoder over. `variants` stand in for unknown graphs."""
     encoder.vocabulary = encoder.vocabulary.with_stand_ins(variants or {})
-    layers = min(schedule.layers, encoder.layers)
-    tuned = min(schedule.tuned_layers, layers)
+    layers, tuned = schedule.layers, schedule.tuned_layers
     subtags = sorted({word.subtag for sentence in sentences for word in sentence} - {""})
     shape = Shape([BREAK, *sorted(crf.lexicon.frequency)], crf.tags, subtags, layers - tuned, tuned)
     torch.manual_seed(schedule.seed)

@@ -1,0 +1,136 @@
+import shutil
+import threading
+from pathlib import Path
+from typing import Any
+
+from cachetools import LRUCache, cached
+from django.conf import settings
+from django.db import models, transaction
+from django.db.models import Case, F, When
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from jobs.errors import BadInput
+from tagging.packed import Packed
+
+NAME_LENGTH = 64
+
+
+class _WithoutText(models.Manager["Treebank"]):
+    def get_queryset(self) -> "models.QuerySet[Treebank]":
+        return super().get_queryset().defer("data")
+
+
+class Treebank(models.Model):
+    """A segmented and tagged corpus. It never changes: another text under the same name is a new row."""
+
+    class Role(models.TextChoices):
+        ARCHAIC = "archaic", _("Classical Chinese, to train on")
+        MODERN = "modern", _("Modern Chinese, for its character tags")
+        TEST = "test", _("Test set, never trained on")
+
+    name = models.CharField(max_length=NAME_LENGTH, unique=True)
+    role = models.CharField(max_length=10, choices=Role)
+    credit = models.CharField(max_length=300, blank=True)
+    is_sample = models.BooleanField(default=False)
+    sentence_count = models.PositiveIntegerField()
+    word_count = models.PositiveIntegerField()
+    tags = models.JSONField(help_text="How many words have each tag.")
+    digest = models.CharField(max_length=64)
+    data = models.BinaryField()
+    imported_at = models.DateTimeField(auto_now_add=True)
+
+    objects = _WithoutText()
+
+    class Meta:
+        ordering = ["role", "-word_count", "name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("treebank", args=[self.name])
+
+    @classmethod
+    def named(cls, name: str) -> "Treebank":
+        if treebank := cls.objects.filter(name=name).first():
+            return treebank
+        names = ", ".join(cls.objects.values_list("name", flat=True))
+        if not names:
+            raise BadInput("There is no treebank yet. Import one, or run: jiaokan download treebanks")
+        raise BadInput("No treebank is named {name}. There are: {names}.", name=name, names=names)
+
+    @cached(LRUCache(6), key=lambda self: self.digest, lock=threading.Lock())
+    def text(self) -> Packed:
+        return Packed.from_bytes(bytes(self.data))
+
+
+class Tagger(models.Model):
+    """A trained segmenter and tagger. Its weights are in the data folder."""
+
+    class Kind(models.TextChoices):
+        CRF = "crf", _("CRF")
+        ENCODER = "encoder", _("Encoder and CRF")
+
+    kind = models.CharField(max_length=10, choices=Kind)
+    treebank = models.ForeignKey(Treebank, null=True, on_delete=models.SET_NULL, related_name="taggers")
+    treebank_name = models.CharField(max_length=NAME_LENGTH)
+    is_sample = models.BooleanField(default=False)
+    chosen = models.BooleanField(default=False, help_text="Staff chose it to serve, whatever its score.")
+    fingerprint = models.CharField(max_length=64, unique=True)
+    method = models.JSONField(help_text="The data, features, encoder and seed that it was trained with.")
+    tags = models.JSONField()
+    held_out = models.JSONField(null=True, help_text="Its scores on the part of its treebank kept back.")
+    score = models.FloatField(null=True, help_text="Joint F1 on that part.")
+    tests = models.JSONField(default=dict, help_text="Its scores on each test set. They do not rank it.")
+    trained_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        # Best first. Scores on different treebanks cannot be compared, so the larger treebank comes first.
+        ordering = [
+            "-chosen",
+            Case(When(treebank__role="archaic", then=0), When(treebank__isnull=True, then=1), default=2),
+            F("treebank__word_count").desc(nulls_last=True),
+            F("score").desc(nulls_last=True),
+            "-pk",
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.pk}: {self.get_kind_display()}, {self.treebank_name}"
+
+    def get_absolute_url(self) -> str:
+        return f"{reverse('taggers')}#tagger-{self.pk}"
+
+    @property
+    def folder(self) -> Path:
+        return settings.JIAOKAN_HOME / "models" / "taggers" / self.fingerprint[:20]
+
+
+@receiver(post_delete, sender=Tagger)
+def _delete_weights(instance: Tagger, **kwargs: Any) -> None:
+    folder = instance.folder
+    transaction.on_commit(lambda: shutil.rmtree(folder, ignore_errors=True))
+
+
+class ExperimentRun(models.Model):
+    """The paper's experiments on one pair of treebanks. It is shown only once it is finished."""
+
+    fingerprint = models.CharField(max_length=64, unique=True)
+    treebank = models.CharField(max_length=NAME_LENGTH)
+    modern = models.CharField(max_length=NAME_LENGTH)
+    test = models.CharField(max_length=NAME_LENGTH, blank=True)
+    is_sample = models.BooleanField(default=False)
+    method = models.JSONField()
+    scores = models.JSONField(default=dict)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-finished_at"]
+
+    def __str__(self) -> str:
+        return f"{self.treebank}, {self.modern}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("tagging-experiment", args=[self.pk])
