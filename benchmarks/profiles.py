@@ -25,8 +25,8 @@ django.setup()
 from corpus.archives import members
 from corpus.collation.aligner import align
 from corpus.collation.models import Alignment
+from corpus.collation.tallies import join_codes, tally
 from corpus.decoding import decode
-from corpus.dictionaries.attest import join_codes
 from corpus.dictionaries.lookup import dictionary_pairs
 from corpus.editions.kanripo import FILE_NAME, read_kanripo
 from corpus.graphs import ENTITY_BASE
@@ -34,7 +34,7 @@ from corpus.models import Edition
 from corpus.sources import fetch
 from corpus.starter import branch_source
 from corpus.text import Text
-from variants.mining import PAPER, reliable_columns, rewritten, survey, tally
+from variants.mining import PAPER, reliable_columns, rewritten, survey
 from variants.models import Profile
 
 Key = tuple[str, frozenset[str]]

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from typing import Any
 
-from corpus.search.concordance import Concordance
-from corpus.search.library import open_library
-from corpus.search.serializers import SearchQuerySerializer, read_options
 from django.db.models import Q
 
 from corpus.dictionaries.lookup import dictionary_table, source_labels, variants_of
 from corpus.dictionaries.models import Attestation, Headword
 from corpus.graphs import LACUNAE, is_graph
+from corpus.search.concordance import Concordance
+from corpus.search.library import open_library
+from corpus.search.serializers import SearchQuerySerializer, read_options
 from variants.taboo import taboos_on
 
 FORMS_COUNTED = 5

@@ -1,11 +1,11 @@
 from typing import Any
 
-from corpus.search.library import UNKNOWN
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from corpus.charts import Bar, Bars, Strip, Strips
 from corpus.display import graph_html
+from corpus.search.library import UNKNOWN
 from variants.models import WorkProfile
 
 

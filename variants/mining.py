@@ -1,7 +1,7 @@
 """Substitution profiles: one witness writes one graph where the other writes several (Kessler 2024, 3.2)."""
 
 import io
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -9,14 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpus.collation.runs import GAP, Runs
-from corpus.dictionaries.attest import Attested, attested_pairs, join_codes
+from corpus.collation.tallies import join_codes, part_codes, tally
+from corpus.dictionaries.attest import Attested, attested_pairs
 from corpus.graphs import Codes, code_of, spell
 from corpus.text import Text
 from jobs.errors import BadInput
 
 # The paper merges these minor forms, so that the choice between calendar and passage stands out.
 REWRITES = {"歷": "歴", "曆": "暦"}
-VERSION = 1
+VERSION = 2
 """Raise it when the same alignment and thresholds would yield other findings."""
 SAMPLES_FORMAT = 1
 MAX_REACH = 1000
@@ -141,11 +142,6 @@ def reliable_columns(x: Text, y: Text, runs: Runs, thresholds: Thresholds) -> tu
     return at_x, at_y
 
 
-def tally(codes: NDArray[np.unsignedinteger]) -> Counter[int]:
-    values, counts = np.unique(codes, return_counts=True)
-    return Counter(dict(zip(values.tolist(), counts.tolist(), strict=True)))
-
-
 def _profiles(x: Text, y: Text, at_x: Positions, at_y: Positions, thresholds: Thresholds) -> Iterator[Mined]:
     x_codes = rewritten(x, thresholds)
     sources, targets = x_codes[at_x], rewritten(y, thresholds)[at_y]
@@ -154,7 +150,7 @@ def _profiles(x: Text, y: Text, at_x: Positions, at_y: Positions, thresholds: Th
     faced = defaultdict(list)
     for pair, count in tally(join_codes(sources, targets)).items():
         if count >= thresholds.min_samples:
-            source, target = divmod(pair, 1 << 32)
+            source, target = part_codes(pair)
             faced[source].append(target)
 
     for source, forms in faced.items():

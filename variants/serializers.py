@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from corpus.search.serializers import DynastyFrequencySerializer
 from rest_framework import serializers
 
+from corpus.search.serializers import DynastyFrequencySerializer
 from variants.mining import MAX_REACH
 from variants.models import Override, Profile, WorkProfile
 from variants.rulings import taboos_of

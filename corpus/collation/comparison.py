@@ -14,7 +14,8 @@ from corpus.collation.models import Alignment
 from corpus.collation.places import describe_witness
 from corpus.collation.runs import Runs
 from corpus.collation.tei import Header, Source, write_tei
-from corpus.dictionaries.builtin import builtin_table
+from corpus.dictionaries.graphic import GraphicVariants
+from corpus.dictionaries.lookup import graphic_variants
 from corpus.models import Edition
 
 CACHED_BYTES = 100_000_000
@@ -61,6 +62,10 @@ class Comparison:
         return self.alignment.runs if self.base == self.alignment.base else self.alignment.runs.mirrored()
 
     @cached_property
+    def graphic(self) -> GraphicVariants:
+        return graphic_variants()
+
+    @cached_property
     def segments(self) -> Segments:
         return _segments(self)
 
@@ -84,9 +89,9 @@ class Comparison:
 def _key(comparison: Comparison) -> tuple[object, ...]:
     # What counts as a graphic variant changes as dictionaries are imported and other works are collated.
     alignment = comparison.alignment
-    return alignment.pk, alignment.collated_at, comparison.base.pk, hash(builtin_table().pairs().tobytes())
+    return alignment.pk, alignment.collated_at, comparison.base.pk, comparison.graphic
 
 
 @cached(LRUCache(CACHED_BYTES, lambda segments: 2 * segments.rows.nbytes), key=_key, lock=threading.Lock())
 def _segments(comparison: Comparison) -> Segments:
-    return segment(comparison.base.text, comparison.other.text, comparison.runs, builtin_table().pairs())
+    return segment(comparison.base.text, comparison.other.text, comparison.runs, comparison.graphic)

@@ -1,18 +1,22 @@
 """Cut two aligned witnesses into segments, and tell the kinds of difference apart."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
 
-from corpus.collation.aligner import NO_PAIRS, SHORT
+from corpus.collation.aligner import SHORT
 from corpus.collation.runs import Runs
+from corpus.collation.tallies import join_codes, part_codes
+from corpus.graphs import spell
 from corpus.text import Text
 
 NO_BLOCK = -1
+PairTest = Callable[[str, str], bool]
 
 
 class Kind(IntEnum):
@@ -77,10 +81,10 @@ def as_segments(rows: np.ndarray) -> list[Segment]:
     return [Segment(*row[:4], KINDS[row[4]], row[5]) for row in rows.tolist()]
 
 
-def segment(base: Text, other: Text, runs: Runs, variant_pairs: np.ndarray = NO_PAIRS) -> Segments:
-    """`variant_pairs` decides which substitutions are only graphic."""
+def segment(base: Text, other: Text, runs: Runs, is_graphic: PairTest = lambda a, b: False) -> Segments:
+    """`is_graphic` says of a graph of each witness whether they only write one word in two ways."""
     lost = base.lacunae(), other.lacunae()
-    facing = _facing(base, other, runs, variant_pairs, lost)
+    facing = _facing(base, other, runs, is_graphic, lost)
     unaligned, follows = _unaligned(runs, lost)
     # Each unaligned stretch goes right after the run that it follows.
     places = np.searchsorted(facing[:, 0], np.append(0, runs.a + runs.length)[follows + 1])
@@ -89,15 +93,17 @@ def segment(base: Text, other: Text, runs: Runs, variant_pairs: np.ndarray = NO_
 
 
 def _facing(
-    base: Text, other: Text, runs: Runs, variant_pairs: np.ndarray, lost: tuple[np.ndarray, np.ndarray]
+    base: Text, other: Text, runs: Runs, is_graphic: PairTest, lost: tuple[np.ndarray, np.ndarray]
 ) -> np.ndarray:
     """A row for each substitution, and for each agreeing stretch between them."""
     in_a, in_b = runs.pairs()
     differing = np.flatnonzero(base.codes[in_a] != other.codes[in_b])
     at_a, at_b = in_a[differing], in_b[differing]
-    known = np.sort(np.append(_pair_keys(*variant_pairs.T), np.uint64(0)))
-    keys = _pair_keys(base.codes[at_a], other.codes[at_b])
-    is_variant = known.take(np.searchsorted(known, keys), mode="clip") == keys
+    pairs, which = np.unique(join_codes(base.codes[at_a], other.codes[at_b]), return_inverse=True)
+    spelled = (
+        (spell(a, base.spellings), spell(b, other.spellings)) for a, b in map(part_codes, pairs.tolist())
+    )
+    is_variant = np.fromiter(starmap(is_graphic, spelled), bool)[which]
     kinds = np.zeros(len(in_a), np.int8)
     kinds[differing] = np.select(
         [lost[0][at_a] | lost[1][at_b], is_variant], [Kind.LACUNA, Kind.VARIANT], Kind.READING
@@ -110,10 +116,6 @@ def _facing(
     block = runs.block[np.searchsorted(run_starts, first, "right") - 1]
     a, b = in_a[first], in_b[first]
     return np.column_stack([a, a + length, b, b + length, kinds[first], block])
-
-
-def _pair_keys(x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    return np.minimum(x, y).astype(np.uint64) << np.uint64(32) | np.maximum(x, y).astype(np.uint64)
 
 
 def _unaligned(runs: Runs, lost: tuple[np.ndarray, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:

@@ -15,6 +15,7 @@ from corpus.collation.layout import paragraph_starts
 from corpus.collation.places import Place, locus
 from corpus.collation.rows import LONGEST_ADDITION, Row, is_long, rows_of
 from corpus.collation.typesetting import Marked, Typesetter
+from corpus.dictionaries.lookup import source_labels
 from corpus.models import Edition
 
 KIND_NAMES = {
@@ -69,6 +70,7 @@ class Spread:
         self.names = {kind: escape(str(name)) for kind, name in KIND_NAMES.items()}
         if not variants:
             del self.names[Kind.VARIANT]
+        self.labels = source_labels()
         self.omitted = escape(pgettext("apparatus", "om."))
 
     def legend(self) -> list[tuple[str, object, int]]:
@@ -106,7 +108,16 @@ class Spread:
 
     def _attributes(self, segment: Segment) -> str:
         pair = f"{segment.start}-{segment.other_start}"
-        return f'class="{segment.kind.key}" data-pair="{pair}" title="{self.names[segment.kind]}"'
+        title = self.names[segment.kind]
+        if segment.kind == Kind.VARIANT:
+            [graph] = self.base.text.graphs(segment.start, segment.end)
+            [other] = self.other.text.graphs(segment.other_start, segment.other_end)
+            title += f": {self._evidence(graph, other)}"
+        return f'class="{segment.kind.key}" data-pair="{pair}" title="{title}"'
+
+    def _evidence(self, graph: str, other: str) -> str:
+        sources = self.comparison.graphic.sources(graph, other)
+        return escape("; ".join(self.labels.get(source, source) for source in sources))
 
     def _entry(self, segment: Segment) -> str:
         """An entry of the apparatus: lemma ] reading. An addition's lemma is the graph before it."""

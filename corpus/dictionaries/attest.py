@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from corpus.collation.tallies import join_codes, part_codes, tally
 from corpus.dictionaries.builtin import common_headwords
 from corpus.graphs import Codes, encode
 
@@ -14,7 +15,7 @@ MIN_CONTEXTS = 5
 MIN_PLACES_IN_FORMULA = 20
 # It makes up a fair part of the rarer graph's uses, or a long book would link 之 to 也 by mere errors.
 MIN_SHARE = 0.1
-# Two common words must also trade places in a fair part of the commoner's uses.
+# Two common words must also trade places in a fair part of the commoner's uses, and not only in a formula.
 MIN_SHARE_OF_WORDS = 0.05
 # Witnesses that number their juan differently set one numeral against another throughout.
 NUMERALS = frozenset(encode("一二三四五六七八九十百千").tolist())
@@ -42,20 +43,15 @@ def attested_pairs(
     keys, firsts, places = np.unique(pairs, return_index=True, return_counts=True)
     unlike = np.unique(np.unique(np.column_stack([pairs, contexts]), axis=0)[:, 0], return_counts=True)[1]
     recurs = (unlike >= MIN_CONTEXTS) | (places >= MIN_PLACES_IN_FORMULA)
-    codes, counts = np.unique(np.concatenate([left, right[differ]]), return_counts=True)
-    uses = dict(zip(codes.tolist(), counts.tolist(), strict=True))
+    uses = tally(np.concatenate([left, right[differ]]))
     words = set(map(ord, common_headwords()))
-    for key, count, at in zip(
-        *(part[recurs].tolist() for part in (keys, places, where[firsts])), strict=True
-    ):
-        pair = divmod(key, 1 << 32)
+    columns = (column[recurs].tolist() for column in (keys, places, unlike, where[firsts]))
+    for key, count, context_count, at in zip(*columns, strict=True):
+        pair = part_codes(key)
         rarer, commoner = sorted(uses[code] for code in pair)
         if count < MIN_SHARE * rarer or NUMERALS.issuperset(pair):
             continue
-        if count >= MIN_SHARE_OF_WORDS * commoner or not words.issuperset(pair):
+        if not words.issuperset(pair) or (
+            count >= MIN_SHARE_OF_WORDS * commoner and context_count >= MIN_CONTEXTS
+        ):
             yield Attested(*pair, count, at)
-
-
-def join_codes(high: Codes, low: Codes) -> NDArray[np.uint64]:
-    """One number for each pair of codes; `divmod(key, 1 << 32)` parts them again."""
-    return high.astype(np.uint64) << np.uint64(32) | low

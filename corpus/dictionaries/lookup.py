@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from numpy.typing import NDArray
 
 from corpus.dictionaries.builtin import builtin_table
+from corpus.dictionaries.graphic import GraphicVariants
 from corpus.dictionaries.links import (
     ATTESTED,
     COMPATIBILITY,
@@ -23,7 +24,7 @@ from corpus.dictionaries.links import (
     without_repeats,
 )
 from corpus.dictionaries.models import Attestation, Dictionary, Headword, VariantLink
-from corpus.dictionaries.table import Variants, VariantTable, code_pairs
+from corpus.dictionaries.table import Variants, VariantTable
 from corpus.display import gaiji_forms
 from corpus.graphs import ENTITY, is_graph
 
@@ -68,10 +69,9 @@ def dictionary_pairs() -> NDArray[np.uint32]:
 
 
 @cached(LRUCache(1), key=_attested_revision, lock=threading.Lock())
-def known_pairs() -> NDArray[np.uint32]:
-    """The pairs of the dictionaries, and those that collations attest."""
-    attested = code_pairs(Attestation.objects.values_list("first", "second").distinct())
-    return np.unique(np.concatenate([dictionary_pairs(), attested]), axis=0)
+def graphic_variants() -> GraphicVariants:
+    attested = Attestation.objects.values_list("first", "second").distinct()
+    return GraphicVariants(dictionary_table(), frozenset(map(frozenset, attested)))
 
 
 def variants_of(graphs: Iterable[str], glyph_net: bool = False) -> dict[str, Variants]:

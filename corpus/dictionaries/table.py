@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpus.dictionaries.links import COMPATIBILITY, Link
-from corpus.graphs import code_of
+from corpus.graphs import encode
 
 Variants = dict[str, list[Link]]
 
@@ -17,13 +17,6 @@ def selector_link(graph: str) -> Link | None:
     if len(graph) == 2 and ("\ufe00" <= graph[1] <= "\ufe0f" or "\U000e0100" <= graph[1] <= "\U000e01ef"):
         return Link(graph, graph[0], COMPATIBILITY)
     return None
-
-
-def code_pairs(pairs: Iterable[tuple[str, str]]) -> NDArray[np.uint32]:
-    """Pairs of graphs as sorted rows of two codes, each pair once."""
-    rows = np.array([(code_of(a), code_of(b)) for a, b in pairs], dtype=np.uint64).reshape(-1, 2)
-    keys = np.unique(rows.min(axis=1) << np.uint64(32) | rows.max(axis=1))
-    return np.column_stack([keys >> np.uint64(32), keys]).astype(np.uint32)
 
 
 class VariantTable:
@@ -52,8 +45,8 @@ class VariantTable:
             variants.setdefault(link.other(graph), []).append(link)
         return variants
 
-    def are_variants(self, a: str, b: str) -> bool:
-        return b in self.variants_of(a) or a in self.variants_of(b)
+    def links_between(self, a: str, b: str) -> list[Link]:
+        return self.variants_of(a).get(b) or self.variants_of(b).get(a, [])
 
     def distinct(self, a: str, b: str) -> bool:
         """Whether each is a word of its own, even if one may also be written for the other (云, 雲)."""
@@ -85,5 +78,6 @@ class VariantTable:
         return link._replace(variant=graph, standard=link.other(graph), directed=True)
 
     def pairs(self) -> NDArray[np.uint32]:
-        """Every linked pair as two codes, for the aligner."""
-        return code_pairs((link.variant, link.standard) for link in self.links)
+        """Every linked pair once, as a row of two codes with the lower first, for the aligner."""
+        codes = encode(graph for link in self.links for graph in (link.variant, link.standard))
+        return np.unique(np.sort(codes.reshape(-1, 2)), axis=0)

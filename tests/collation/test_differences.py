@@ -11,11 +11,15 @@ from tests.collation.texts import codes, prose, quick, witness_pairs
 VARIANTS = np.array([codes("爲為"), codes("高髙"), codes("天地")])
 
 
+def is_graphic(a, b):
+    return {a, b} in ({"爲", "為"}, {"高", "髙"}, {"天", "地"})
+
+
 def differences(base, other):
     base, other = read_plain(base), read_plain(other)
     return [
         (s.kind.key, "".join(base.graphs(s.start, s.end)), "".join(other.graphs(s.other_start, s.other_end)))
-        for s in segment(base, other, align(base.codes, other.codes, VARIANTS), VARIANTS)
+        for s in segment(base, other, align(base.codes, other.codes, VARIANTS), is_graphic)
         if s.kind != Kind.SAME
     ]
 
@@ -46,7 +50,7 @@ def test_kinds_of_difference(base, other, expected):
 @given(witness_pairs)
 def test_both_witnesses_rebuild_from_the_segments(witnesses):
     base, other = (read_plain("".join(parts)) for parts in witnesses)
-    segments = list(segment(base, other, align(base.codes, other.codes), VARIANTS))
+    segments = list(segment(base, other, align(base.codes, other.codes), is_graphic))
     assert [at for s in segments for at in range(s.start, s.end)] == list(range(len(base)))
     by_other = sorted(segments, key=lambda s: s.other_start)
     assert [at for s in by_other for at in range(s.other_start, s.other_end)] == list(range(len(other)))

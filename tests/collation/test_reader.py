@@ -2,6 +2,8 @@ import pytest
 from lxml import html
 
 from corpus.collation import layout
+from corpus.dictionaries.links import Link
+from corpus.dictionaries.store import replace_links
 from corpus.editions import read_plain
 from corpus.editions.kanripo import read_kanripo
 from corpus.models import Gaiji
@@ -104,6 +106,14 @@ def test_side_by_side_tells_differences_apart(client, collated):
     assert not hidden.xpath("//article//*[@class='variant']")
     assert column(hidden, "other") == column(page, "other")
     assert texts(visit(client, "/works/W/B/with/A/"), "//p[@class='base']/span[@class='omission']") == ["之"]
+
+
+def test_a_new_dictionary_turns_a_reading_into_a_variant_and_is_named(client, collated):
+    collated("大道之行也萬丗不易", "大道之行也萬世不易")
+    marked = "//p[@class='base']/span/@title"
+    assert visit(client, "/works/W/A/with/B/").xpath(marked) == ["substantive reading"]
+    replace_links("mine", "My <table>", [Link("丗", "世", "mine")])
+    assert visit(client, "/works/W/A/with/B/").xpath(marked) == ["graphic variant: My <table>"]
 
 
 def test_the_apparatus(client, collated):

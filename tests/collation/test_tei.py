@@ -1,6 +1,9 @@
 import lzma
+import shutil
+import subprocess
 
 import numpy as np
+import pytest
 from hypothesis import given
 from lxml import etree
 
@@ -29,6 +32,22 @@ def read_off(element, siglum):
 def assert_rebuilds(document, base, other, sigla=("#A", "#B")):
     for text, siglum in zip((base, other), sigla, strict=True):
         assert read_off(document.find(f".//{TEI}body"), siglum) == "".join(text.graphs())
+
+
+@pytest.fixture
+def assert_valid(sources, tmp_path):
+    """By jing, since lxml takes minutes to compile this schema."""
+    if not shutil.which("jing"):
+        pytest.skip("no jing on PATH")
+    schema, saved = tmp_path / "tei_all.rng", tmp_path / "export.xml"
+    schema.write_bytes(lzma.decompress((sources / "schemas" / "tei_all.rng.xz").read_bytes()))
+
+    def check(document):
+        saved.write_bytes(etree.tostring(document))
+        verdict = subprocess.run(["jing", schema, saved], capture_output=True, text=True)
+        assert (verdict.returncode, verdict.stdout) == (0, "")
+
+    return check
 
 
 def test_one_difference_is_one_app():
@@ -71,10 +90,14 @@ def test_names_and_punctuation_stay_text():
     assert_rebuilds(document, base, other, ("#base", "#other"))
 
 
-def test_a_real_collation_is_valid_tei(sources):
+def test_a_real_collation_is_valid_tei(sources, assert_valid):
     base, other = (witness.text for witness in read_editions(sources / "kanripo" / "KR4c0002.tar.xz"))
     document = export(base, other)
     assert_rebuilds(document, base, other)
     assert document.find(f".//{TEI}pb[@ed='#B']") is not None
-    with lzma.open(sources / "schemas" / "tei_all.rng.xz") as schema:
-        etree.RelaxNG(etree.parse(schema)).assertValid(document)
+    assert_valid(document)
+
+
+def test_typed_witnesses_give_valid_tei(assert_valid):
+    base = read_plain("「大道(行也)，天下&KR0106;爲公。」\n選□與能(闕)", "講[口*闞]信修睦")
+    assert_valid(export(base, read_plain("大道之(行)也天下為公選賢與能講信睦"), names=("甲本", "乙 本")))

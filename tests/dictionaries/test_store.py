@@ -54,7 +54,7 @@ def test_gaiji_links(db):
 def test_the_glyph_net_is_used_only_when_asked_for(db):
     replace_links("glyph-net", "Glyph net", [Link("隹", "唯", "glyph-net")])
     assert (sources_of("唯", "隹"), sources_of("唯", "隹", glyph_net=True)) == ([], ["glyph-net"])
-    assert not has(lookup.known_pairs(), "唯", "隹")
+    assert not lookup.graphic_variants()("唯", "隹")
 
 
 def test_attested_variants_come_and_go_with_their_collation(make_edition, command):
@@ -63,9 +63,9 @@ def test_attested_variants_come_and_go_with_their_collation(make_edition, comman
     edition = make_edition(b, witness="B")
     command("collate", "W")
     assert (sources_of("已", "巳"), sources_of("已", "己")) == (["attested"], [])
-    assert has(lookup.known_pairs(), "已", "巳") and not has(lookup.dictionary_pairs(), "已", "巳")
+    assert lookup.graphic_variants()("已", "巳") and not has(lookup.dictionary_pairs(), "已", "巳")
     delete_texts(edition)
-    assert not has(lookup.known_pairs(), "已", "巳")
+    assert not lookup.graphic_variants()("已", "巳")
 
 
 @pytest.mark.parametrize(

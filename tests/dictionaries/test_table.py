@@ -67,7 +67,12 @@ def test_a_few_repeats_of_one_formula_attest_nothing():
     assert attested("卷之一" * 10, "卷第一" * 10) == []
 
 
-def test_nor_does_another_numbering():
+def test_a_frequent_formula_attests_a_rare_form_but_not_a_word():
+    assert attested("卷之一" * 30, "巻之一" * 30)
+    assert attested("卷之一" * 30, "卷第一" * 30) == []
+
+
+def test_another_numbering_attests_nothing():
     assert attested("卷二" * 30, "卷三" * 30) == []
 
 
