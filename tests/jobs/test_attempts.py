@@ -105,6 +105,7 @@ def test_stopping_a_worker_costs_no_attempt(kind, monkeypatch):
     [
         (BadInput("{name} is bad.", name="{a}.txt"), "{a}.txt is bad."),
         (OSError(errno.ENOSPC, "No space"), "The disk is full"),
+        (MemoryError(), "There was not enough memory"),
         (KeyError("secret"), "Something went wrong (KeyError)"),
     ],
 )
