@@ -70,30 +70,39 @@ class Site:
         line = [sys.executable, ROOT / "manage.py", *map(str, arguments), "--json"]
         return json.loads(subprocess.check_output(line, env=self.env))
 
-    def connect(self) -> None:
-        """Point this process's Django at the site."""
+    def connect(self, sample: bool = False) -> None:
+        """Point this process's Django at the site, and perhaps fill it with the built-in sample."""
+        if sample:
+            self.env |= dict.fromkeys(["JIAOKAN_SOURCES", "JIAOKAN_ENCODERS"], str(self.folder / "none"))
         os.environ.update(self.env)
         django.setup()
+        from jiaokan import starter
         from jiaokan.supervisor import declare_lanes
+        from jobs.attempt import run
         from jobs.commands import migrate_if_needed
+        from jobs.models import Job
 
         migrate_if_needed()
         declare_lanes()
+        if sample:
+            starter.submit_if_needed()
+            while job := Job.objects.filter(state=Job.State.QUEUED).last():
+                run(job.pk)
 
     def spawn(self, *arguments: str) -> subprocess.Popen:
         with (self.folder / "log").open("a") as log:
             line = [sys.executable, ROOT / "manage.py", *arguments]
             return subprocess.Popen(line, env=self.env, stdout=log, stderr=log)
 
-    def start(self) -> None:
+    def start(self, workers: bool = True) -> None:
         for _ in range(2):
             with socket.create_server(("127.0.0.1", 0)) as probe:
                 port = probe.getsockname()[1]
             self.webs.append(self.spawn("serve", f"--port={port}"))
             self.addresses.append(f"http://127.0.0.1:{port}")
         self._turns = cycle(self.addresses)
-        self.workers = [self.spawn("worker", *role) for role in WORKERS]
-        for _ in self.addresses:
+        if workers:
+            self.workers = [self.spawn("worker", *role) for role in WORKERS]
             wait_for(lambda: self.get("/health/").json().get("workers") == {"interactive": 1, "batch": 2})
         for address in self.addresses:
             wait_for(lambda address=address: requests.get(address, timeout=60).ok)
@@ -123,6 +132,9 @@ class Site:
 
         return wait_for(ended, 600)
 
+    def log_tail(self) -> str:
+        return (self.folder / "log").read_text()[-8000:]
+
     def stop(self) -> None:
         for process in self.webs + self.workers:
             process.kill()
@@ -140,7 +152,7 @@ def new_site(stack: str, **settings: str) -> Iterator[Site]:
             yield site
         except Exception:
             with suppress(OSError):
-                print((site.folder / "log").read_text()[-6000:], file=sys.stderr)
+                print(site.log_tail(), file=sys.stderr)
             raise
         finally:
             site.stop()
