@@ -13,6 +13,7 @@ from jobs.models import Job
 from jobs.reporter import Reporter
 from jobs.submitting import submit
 from restoration import starter as inscriptions
+from tagging import starter as treebanks
 from variants import starter as profiles
 from variants.probes import starter as probes
 
@@ -27,6 +28,7 @@ PARTS = {
     "dictionaries": Part(dictionaries.load),
     "inscriptions": Part(inscriptions.load, inscriptions.load_sample),
     "profiles": Part(profiles.load),
+    "treebanks": Part(treebanks.load, treebanks.load_sample),
     "probes": Part(probes.load),
 }
 

@@ -78,6 +78,7 @@ def main() -> None:
         site.connect()
         from corpus.models import Edition
         from jobs.models import Job
+        from jobs.presence import worker_name
         from jobs.reporter import Reporter
         from jobs.submitting import submit
         from restoration.starter import load_sample
@@ -89,20 +90,27 @@ def main() -> None:
             *AUDIT[stack],
         ]:
             sql(statement)
-        site.start()
-        submit_all(site)
+        site.start(workers=False)
         poison = submit("drill-poison")
+        submit_all(site)
+        site.start_workers()
         seen = Counter()
-        deadline = time.monotonic() + 600
+        deadline = time.monotonic() + 900
         while Job.objects.filter(state__in=Job.ACTIVE).exists() and time.monotonic() < deadline:
             time.sleep(0.05)
             site.revive_workers()
             seen["looks"] += 1
             seen["partial results"] += partial_results()
-            if seen["kills"] < MAX_KILLS and chance.random() < 0.02:
-                chance.choice(site.workers).kill()
+            # A worker that is still starting up has nothing to lose.
+            at_work = set(
+                Job.objects.filter(state="running", attempts__lt=3).values_list("worker", flat=True)
+            )
+            busy = [worker for worker in site.workers if worker_name(worker.pid) in at_work]
+            if busy and seen["kills"] < MAX_KILLS and chance.random() < 0.05:
+                chance.choice(busy).kill()
                 seen["kills"] += 1
-            if seen["looks"] in (100, 400):
+            waiting = Job.objects.filter(state="queued").count()
+            if waiting < 150 - 75 * seen["brokers emptied"]:
                 empty_broker(site)
                 seen["brokers emptied"] += 1
         poison.refresh_from_db()
@@ -116,6 +124,7 @@ def main() -> None:
                 "poison": poison.error,
             },
             all_done=others.filter(state="done").count() == others.count() >= WRITES + RESTORATIONS + IMPORTS,
+            jobs_were_interrupted=others.filter(attempts__gt=1).count() >= MAX_KILLS / 2,
             each_ended_once=list(endings.values()) == [1] * Job.objects.count(),
             nothing_partial=not seen["partial results"],
             nothing_lost=len(sql("SELECT DISTINCT number FROM drill_rows")) == WRITES

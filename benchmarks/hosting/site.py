@@ -102,10 +102,13 @@ class Site:
             self.addresses.append(f"http://127.0.0.1:{port}")
         self._turns = cycle(self.addresses)
         if workers:
-            self.workers = [self.spawn("worker", *role) for role in WORKERS]
+            self.start_workers()
             wait_for(lambda: self.get("/health/").json().get("workers") == {"interactive": 1, "batch": 2})
         for address in self.addresses:
             wait_for(lambda address=address: requests.get(address, timeout=60).ok)
+
+    def start_workers(self) -> None:
+        self.workers = [self.spawn("worker", *role) for role in WORKERS]
 
     def revive_workers(self) -> None:
         for number, worker in enumerate(self.workers):
