@@ -7,7 +7,7 @@ import numpy as np
 
 from corpus.collation.runs import Runs
 from corpus.search.index import Index
-from corpus.search.segment import Ints, Mask, slot_of
+from corpus.search.segment import Ints, Mask, is_among, slot_of
 
 NOWHERE = -1
 
@@ -27,37 +27,39 @@ class _Table:
 class Counterparts:
     def __init__(self, index: Index, alignments: Iterable[tuple[int, int, Runs]]) -> None:
         """Each alignment comes after the document numbers of its base and of its other witness."""
-        to_base: dict[int, list[Ints]] = defaultdict(list)
-        from_base: dict[int, list[Ints]] = defaultdict(list)
+
+        def rows(here: int, there: int, runs: Runs) -> Ints:
+            starts = runs.a + index.starts[here]
+            return np.array([starts, starts + runs.length, runs.b + index.starts[there] - starts])
+
+        to_base, from_base = {}, defaultdict(list)
         for base, other, runs in alignments:
-            for parts, here, there, own in (
-                (from_base, base, other, runs),
-                (to_base, other, base, runs.mirrored()),
-            ):
-                starts = own.a + index.starts[here]
-                parts[here].append(
-                    np.array([starts, starts + own.length, own.b + index.starts[there] - starts])
-                )
-        self._to_base, self._from_base = _tables(to_base), _tables(from_base)
+            to_base[other] = rows(other, base, runs.mirrored())
+            from_base[base].append(rows(base, other, runs))
+        self._to_base = _Table([to_base[number] for number in sorted(to_base)])
+        # A base may have many other witnesses: one table leads to the first of each, and so on.
+        self._from_base = [
+            _Table([from_base[number][turn] for number in sorted(from_base) if turn < len(from_base[number])])
+            for turn in range(max(map(len, from_base.values()), default=0))
+        ]
 
     def of(self, places: Ints) -> list[Ints]:
         """Arrays that give, for each place, its counterpart in one other witness, or NOWHERE."""
-        return [table.follow(places) for table in self._to_base + self._from_base]
+        in_base = self._to_base.follow(places)
+        onward = (table.follow(np.where(in_base == NOWHERE, places, in_base)) for table in self._from_base)
+        return [in_base, *(np.where(facing == places, NOWHERE, facing) for facing in onward)]
 
     def folded(self, places: Ints) -> Mask:
-        """Which of these places face another of them in their work's base witness."""
+        """Which of these places repeat another of them: one in the base, or else in an earlier witness."""
+        in_order = np.sort(places, kind="stable")  # quick, as they come in long ascending runs
+        in_base = self._to_base.follow(places)
+        some = np.flatnonzero(in_base != NOWHERE)
+        in_base = in_base[some]
         folded = np.zeros(len(places), dtype=bool)
-        if self._to_base and len(places):
-            in_order = np.sort(places, kind="stable")  # quick, as they come in long ascending runs
-            for table in self._to_base:
-                facing = table.follow(places)
-                some = np.flatnonzero(facing != NOWHERE)
-                facing = facing[some]
-                folded[some] |= in_order.take(in_order.searchsorted(facing), mode="clip") == facing
+        folded[some] = is_among(in_base, in_order)
+        for table in self._from_base[:-1]:
+            facing = table.follow(in_base)
+            later = facing != places[some]
+            some, in_base = some[later], in_base[later]
+            folded[some] |= is_among(facing[later], in_order)
         return folded
-
-
-def _tables(parts: dict[int, list[Ints]]) -> list[_Table]:
-    by_document = [parts[number] for number in sorted(parts)]
-    most = max(map(len, by_document), default=0)
-    return [_Table([own[turn] for own in by_document if turn < len(own)]) for turn in range(most)]

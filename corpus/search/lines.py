@@ -8,7 +8,7 @@ from corpus.search.counterparts import NOWHERE
 from corpus.search.facets import LAYERS
 from corpus.search.hits import Hits
 from corpus.search.library import Library
-from corpus.search.segment import Ints
+from corpus.search.segment import Ints, is_among
 
 LEMMA_GRAPHS = 6
 LONGER_READING = 8
@@ -65,9 +65,7 @@ def _readings(library: Library, hits: Hits, places: Ints, last_places: Ints) -> 
     for facing, last_facing in zip(counterparts.of(places), counterparts.of(last_places), strict=True):
         rows = np.flatnonzero(facing != NOWHERE)
         there = Hits(index, index.addresses(facing[rows]), hits.length, hits.as_printed)
-        is_hit = (
-            hits.addresses.take(hits.addresses.searchsorted(there.addresses), mode="clip") == there.addresses
-        )
+        is_hit = is_among(there.addresses, hits.addresses)
         steps = there.step(np.arange(hits.length + LONGER_READING))
         codes, onward = index.read(steps), index.places(steps)
         ends_at = onward == last_facing[rows, None]
