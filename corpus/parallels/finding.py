@@ -12,11 +12,11 @@ from corpus.parallels.candidates import find_candidates
 from corpus.parallels.chaining import Parallel, chain
 from corpus.parallels.seeds import find_seeds
 from corpus.search.index import Index
-from corpus.search.query import ANY
+from corpus.search.query import ANY, SHORTEST_PASSAGE
 from corpus.search.segment import Ints, Mask, Pattern
 from jobs.errors import BadInput
 
-MIN_GRAPHS, MAX_GRAPHS = 4, 2000
+MAX_GRAPHS = 2000
 LEAST_BITS = 48
 """About five graphs in a row. Chance gives less in all but stock phrases."""
 SEED_BUDGET = 60_000
@@ -40,10 +40,10 @@ def read_passage(typed: str) -> list[str]:
             "A passage may have at most {limit:,} graphs. For a whole work, map its text reuse.",
             limit=MAX_GRAPHS,
         )
-    if len(graphs) - graphs.count(ANY) < MIN_GRAPHS:
+    if len(graphs) - graphs.count(ANY) < SHORTEST_PASSAGE:
         raise BadInput(
             "Give a passage of at least {limit} Chinese characters. For fewer, use the search page.",
-            limit=MIN_GRAPHS,
+            limit=SHORTEST_PASSAGE,
         )
     return graphs
 

@@ -6,6 +6,7 @@ from corpus.parallels.api import ParallelsView, ReuseMapViewSet, SharedPassageVi
 
 pages = [
     path("parallels/", views.parallels, name="parallels"),
+    path("parallels/nearest/", views.nearest, name="nearest-parallels"),
     path("parallels/export.csv", views.parallels_csv, name="parallels-csv"),
     path("parallels/reuse/", reuse_views.reuse_list, name="reuse-maps"),
     path("parallels/reuse/start/", reuse_views.start, name="start-reuse"),

@@ -12,7 +12,7 @@ from corpus.parallels.serializers import ParallelsQuerySerializer
 from corpus.search.serializers import read_options
 from jobs.errors import BadInput
 
-HITS = 20
+HITS, NEAREST = 20, 3
 
 
 @require_safe
@@ -38,6 +38,17 @@ def parallels(request: HttpRequest) -> HttpResponse:
         "half_best": f"{max((one.score for one in found.everywhere), default=0) / 2:.2g}",
     }
     return render(request, "parallels/parallels.html", context)
+
+
+@require_safe
+def nearest(request: HttpRequest) -> HttpResponse:
+    """The best few parallels, which a search with no hits fetches into its page."""
+    try:
+        found = Parallels(read_options(ParallelsQuerySerializer, request.GET) | {"fold": True})
+    except BadInput:
+        return HttpResponse()
+    hits = found[:NEAREST]
+    return render(request, "parallels/nearest.html", {"hits": hits, "credits": found.library.credits(hits)})
 
 
 @require_safe

@@ -6,6 +6,8 @@ from corpus.graphs import LACUNA, LACUNAE, tokens
 from jobs.errors import BadInput
 
 MAX_GRAPHS = 200
+SHORTEST_PASSAGE = 4
+"""A query of so many graphs may have parallels."""
 ANY = LACUNA
 """The wildcard, however it was typed."""
 

@@ -10,11 +10,11 @@ from django.views.decorators.http import require_safe
 
 from corpus.charts import Bar, Bars
 from corpus.dictionaries.lookup import source_labels
-from corpus.parallels.finding import MIN_GRAPHS
 from corpus.search.api import export
 from corpus.search.concordance import MAX_EXPORT, Concordance
 from corpus.search.facets import FACETS
 from corpus.search.library import UNKNOWN
+from corpus.search.query import SHORTEST_PASSAGE
 from corpus.search.serializers import SearchQuerySerializer, read_options
 from jobs.errors import BadInput
 
@@ -63,7 +63,7 @@ def search(request: HttpRequest) -> HttpResponse:
         "page": page,
         "is_empty": not concordance.library.listed,
         "can_export": summary["count"] <= MAX_EXPORT,
-        "may_have_parallels": len(concordance.graphs) >= MIN_GRAPHS,
+        "may_have_parallels": len(concordance.graphs) >= SHORTEST_PASSAGE,
         "is_long": len(concordance.graphs) > LONG_QUERY,
         "phrases": summary["spellings"][:PHRASES] if len(concordance.graphs) > 1 and not is_as_typed else [],
         "credits": concordance.library.credits(page),
