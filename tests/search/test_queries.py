@@ -71,7 +71,9 @@ def test_a_line_copied_with_its_note_is_found_as_printed(make_edition, command):
     make_edition("無有差(音雌)別也")
     result = command("search", "差(音雌)別")
     assert result["as_printed"]
-    assert [(hit["left"], hit["match"], hit["right"]) for hit in result["hits"]] == [("無有", "差音雌別", "也")]
+    assert [(hit["left"], hit["match"], hit["right"]) for hit in result["hits"]] == [
+        ("無有", "差音雌別", "也")
+    ]
 
 
 def test_no_match_runs_from_one_text_or_note_into_the_next(make_edition, command):
@@ -118,6 +120,7 @@ def test_a_collation_attests_a_variant_but_not_a_slip(make_edition, command):
 
 
 def test_the_real_dictionaries_join_the_commonest_variants(sources, make_edition, command):
+    Gaiji.objects.create(graph="&KR0007;", unicode_form="𤣥", normal_form="玄")
     command("import_dictionary", sources / "dictionaries" / "Unihan_Variants.txt.bz2")
     make_edition("爲髙𤣥")
     assert matches(command, "為高玄") == ["爲髙𤣥"]
