@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from benchmarks.probes_samples import CALENDAR, combinations, default_reader
+from benchmarks.probes_samples import CALENDAR, combinations
 from variants.probes.chooser import NEIGHBOUR_C, held_out, where_it_acts
+from variants.probes.loading import corpus_reader
 from variants.probes.material import Material
 from variants.probes.neighbours import neighbour_features
 from variants.probes.options import DEFAULT_THRESHOLD
@@ -42,7 +43,7 @@ def compare_approaches(materials: Sequence[Material], works: Sequence[str], laye
 
 
 def main() -> None:
-    reader, found = default_reader(), [one for one in combinations() if one.targets == CALENDAR]
+    reader, found = corpus_reader(), [one for one in combinations() if one.targets == CALENDAR]
     materials, works = [one.material(reader) for one in found], [one.work for one in found]
     print(f"{len(set(works))} works, {sum(len(material.forms) for material in materials)} samples")
     by_work = compare_approaches(materials, works, reader.spread_layers)

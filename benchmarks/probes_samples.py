@@ -1,94 +1,69 @@
-"""The samples of the profiles that Kessler kept, for the other probe benchmarks.
+"""The site's samples of the profiles that Kessler kept, for the other probe benchmarks.
 
-Needs JIAOKAN_SOURCES. What is mined and embedded is kept under JIAOKAN_HOME, so a run can be resumed.
+JIAOKAN_HOME holds the whole corpus, collated, and JIAOKAN_SOURCES has reference/published-profiles.csv.
+Embeddings go to the site's cache, so an interrupted benchmark resumes.
 """
 
+# ruff: noqa: E402
 import csv
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
+import django
 import numpy as np
 
-from corpus.collation.aligner import align
-from corpus.dictionaries.builtin import builtin_table
-from corpus.dictionaries.reading import read_dictionary
-from corpus.dictionaries.table import VariantTable
-from corpus.editions import read_editions
-from corpus.encoder.cache import EmbeddingCache
-from corpus.encoder.embedder import Embedder
-from corpus.encoder.model import load_encoder
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "jiaokan.settings")
+django.setup()
+
+from django.conf import settings
+
+from corpus.models import Edition
 from corpus.text import Text
-from variants.mining import Findings, Samples, survey
+from variants.mining import Samples
+from variants.models import WorkProfile
 from variants.probes.material import Material, Reader
 from variants.probes.options import Options
 
-SOURCES, HOME = Path(os.environ["JIAOKAN_SOURCES"]), Path(os.environ["JIAOKAN_HOME"])
-FOLDER = HOME / "benchmarks" / "probes"
 CALENDAR = "暦歴"
-CAP = 200
+CAP = 250
 """Samples for each profile in each work, except for 暦/歴, which has the usual cap."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Combination:
     work: str
+    dynasty: str
     source: str
     targets: str
-    path: Path
+    edition: int
+    samples: Samples
 
-    def read(self) -> tuple[Text, Samples]:
-        stored = np.load(self.path)
-        text = Text.from_bytes(stored["codes"].tobytes(), stored["layout"].tobytes())
-        return text, Samples.from_bytes(stored["samples"].tobytes())
+    def text(self) -> Text:
+        return Edition.objects.get(pk=self.edition).text
 
     def material(self, reader: Reader) -> Material:
         options = reader.settle(Options() if self.targets == CALENDAR else Options(max_samples=CAP))
         read_as = reader.token_for(self.source, self.targets)
-        return reader.material(*self.read(), len(self.targets), read_as, options)
+        return reader.material(self.text(), self.samples, len(self.targets), read_as, options)
 
 
 @cache
 def published() -> set[tuple[str, str]]:
-    with (SOURCES / "reference" / "published-profiles.csv").open(encoding="utf-8") as file:
+    with (settings.JIAOKAN_SOURCES / "reference" / "published-profiles.csv").open(encoding="utf-8") as file:
         rows = [row for row in csv.DictReader(file) if row["kept_by_dictionary_filter"] == "yes"]
     return {(row["source"], "".join(sorted(row["targets"]))) for row in rows}
 
 
-def keep(work: str, x: Text, y: Text, findings: Findings) -> None:
-    """Store the published profiles of one work. The paper deletes unencoded graphs, so they are left out."""
-    (FOLDER / work).mkdir(parents=True, exist_ok=True)
-    for side, (text, profiles) in enumerate([(x, findings.forward), (y, findings.backward)]):
-        for mined in profiles:
-            encoded = [number for number, form in enumerate(mined.targets) if len(form) == 1]
-            targets, found = "".join(mined.targets[number] for number in encoded), mined.samples
-            if (mined.source, targets) in published():
-                rows = np.isin(found.forms, encoded)
-                forms = np.searchsorted(encoded, found.forms[rows])
-                samples = Samples(found.source_at[rows], found.target_at[rows], forms).to_bytes()
-                parts = zip(("codes", "layout", "samples"), (*text.to_bytes(), samples), strict=True)
-                path = FOLDER / work / f"{mined.source}-{targets}-{side}.npz"
-                np.savez(path, **{name: np.frombuffer(data, np.uint8) for name, data in parts})
-    (FOLDER / work / "done").touch()
-
-
 def combinations() -> Iterator[Combination]:
-    for archive in sorted((SOURCES / "kanripo").iterdir()):
-        work = archive.name.partition(".")[0]
-        if not (FOLDER / work / "done").exists():
-            x, y = (witness.text for witness in read_editions(archive))
-            nothing, pairs = Findings([], [], []), builtin_table().pairs()
-            keep(work, x, y, survey(x, y, align(x.codes, y.codes, pairs)) if len(x) and len(y) else nothing)
-        for path in sorted((FOLDER / work).glob("*.npz")):
-            source, targets, _ = path.stem.split("-")
-            yield Combination(work, source, targets, path)
-
-
-def default_reader(exact: bool = False, cached: bool = True) -> Reader:
-    """With the dictionaries of a default installation that has not imported KR-Gaiji."""
-    unihan = read_dictionary(SOURCES / "dictionaries" / "Unihan_Variants.txt.bz2", "unihan")
-    table = VariantTable([*builtin_table().links, *unihan.links], builtin_table().headwords)
-    encoder = load_encoder(os.environ["JIAOKAN_ENCODERS"].split(","))
-    return Reader(Embedder(encoder, EmbeddingCache(HOME / "embeddings") if cached else None, exact), table)
+    """The paper deletes unencoded graphs, so targets that are such are left out, with their samples."""
+    for row in WorkProfile.objects.select_related("profile", "work").order_by("source_edition", "pk"):
+        encoded = [number for number, form in enumerate(row.profile.targets) if len(form) == 1]
+        source, targets = row.profile.source, "".join(row.profile.targets[number] for number in encoded)
+        if (source, targets) in published():
+            found = row.samples
+            rows = np.isin(found.forms, encoded)
+            forms = np.searchsorted(encoded, found.forms[rows])
+            samples = Samples(found.source_at[rows], found.target_at[rows], forms)
+            yield Combination(row.work_id, row.work.dynasty, source, targets, row.source_edition_id, samples)

@@ -1,13 +1,14 @@
-"""Our counterparts of Kessler's Tables 3 and 4, and the same test on shuffled labels (30 core-minutes)."""
+"""Our counterparts of Kessler's Tables 3 and 4, and the same test on shuffled labels."""
 
 from collections import Counter, defaultdict
 from dataclasses import replace
 
 import numpy as np
+from tqdm import tqdm
 
-from benchmarks.probes_samples import CALENDAR, SOURCES, Combination, combinations, default_reader, published
-from corpus.editions.catalogue import read_catalogue
+from benchmarks.probes_samples import CALENDAR, Combination, combinations, published
 from variants.probes.experiments import Outcome, probe, transfer
+from variants.probes.loading import corpus_reader
 from variants.probes.material import Material
 from variants.probes.options import Options
 from variants.probes.scores import MEANINGFUL, dynasty_test, verdict
@@ -30,9 +31,7 @@ def table_3(outcomes: dict[Combination, Outcome]) -> list[Combination]:
     print(
         "above the baseline by neighbours alone:", sum(o.neighbours.passes(family) for o in outcomes.values())
     )
-    for layer in outcomes[passing[0]].curve:
-        mean = np.mean([outcomes[one].curve[layer] for one in passing])
-        print(f"mean accuracy of those above the baseline, layer {layer}: {mean:.1%}")
+    print(f"mean accuracy above the baseline: {np.mean([outcomes[c].random.accuracy for c in passing]):.1%}")
     for one, outcome in outcomes.items():
         if one in passing or (one.work, one.source) in NAMED:
             scores = (outcome.random, outcome.contiguous, outcome.neighbours, outcome.position)
@@ -56,27 +55,24 @@ def table_4(materials: dict[Combination, Material], layer: int) -> None:
     calendar = {pair: s for key, pairs in scores.items() if key[1] == CALENDAR for pair, s in pairs.items()}
     mean = np.mean([score.accuracy for score in calendar.values()])
     print(f"{family} pairs in all; mean accuracy for {CALENDAR} {mean:.1%}")
-    dynasty = {
-        entry.id: entry.dynasty for entry in read_catalogue(SOURCES / "kanripo-meta" / "KR-Catalog.tar.xz")
-    }
-    print(
-        dynasty_test((dynasty[a.work], dynasty[b.work], s.passes(family)) for (a, b), s in calendar.items())
-    )
+    print(dynasty_test((a.dynasty, b.dynasty, s.passes(family)) for (a, b), s in calendar.items()))
 
 
 def main() -> None:
-    reader = default_reader()
+    reader = corpus_reader()
     options = reader.settle(Options())
-    materials = {one: one.material(reader) for one in combinations()}
-    print(f"{sum(len(material.forms) for material in materials.values()):,} samples; {options}")
-    passing = table_3({one: probe(material, options) for one, material in materials.items()})
-    table_4({one: materials[one] for one in passing}, options.layer)
+    materials, outcomes = {}, {}
+    for one in tqdm(list(combinations()), mininterval=30):
+        material = one.material(reader)
+        materials[one] = replace(material, vectors={options.layer: material.vectors[options.layer]})
+        outcomes[one] = probe(materials[one], options)
+    whole = sum(len(one.samples) for one in materials)
+    print(f"{sum(len(material.forms) for material in materials.values()):,} of {whole:,} samples; {options}")
+    table_4({one: materials[one] for one in table_3(outcomes)}, options.layer)
 
     shuffle = np.random.default_rng(0).permutation
-    shuffled = [
-        probe(replace(m, forms=shuffle(m.forms), vectors={options.layer: m.vectors[options.layer]}), options)
-        for m in materials.values()
-    ]
+    shuffled = [probe(replace(m, forms=shuffle(m.forms)), options) for m in materials.values()]
+    print("shuffled labels above the baseline, uncorrected:", sum(o.random.passes() for o in shuffled))
     for family in (len(shuffled), 1):
         verdicts = Counter(judged(outcome, family) for outcome in shuffled)
         print(f"shuffled labels, corrected for {family}: {dict(verdicts)}")
