@@ -72,7 +72,8 @@ class Embedder:
         return vectors
 
     def check(self, context: int, layers: Sequence[int]) -> None:
-        if not 1 <= context <= (most := (self.encoder.max_graphs - 1) // 2):
+        most = (self.encoder.max_graphs - 1) // 2
+        if not 1 <= context <= most:
             raise BadInput("This encoder takes from 1 to {most} graphs on each side.", most=most)
         if not all(1 <= layer <= self.encoder.layers for layer in layers):
             raise BadInput("This encoder's layers run from 1 to {last}.", last=self.encoder.layers)

@@ -1,5 +1,7 @@
 import json
 import lzma
+import shutil
+import subprocess
 
 import numpy as np
 import pytest
@@ -91,9 +93,12 @@ def test_normalising_twice_changes_nothing_more(text):
     assert normalise(once := normalise(text, TABLE).text, TABLE).text == once
 
 
-def test_the_tei_is_valid(sources):
+@pytest.mark.skipif(not shutil.which("jing"), reason="jing is not installed")
+def test_the_tei_is_valid(sources, tmp_path):
     result = normalise("厯法厯也，爲学发\f&KR0106;", TABLE, CALENDAR)
     result.choose({4: "爲", 6: "髮"})
-    with lzma.open(sources / "schemas" / "tei_all.rng.xz") as file:
-        schema = etree.RelaxNG(etree.parse(file))
-    schema.assertValid(etree.fromstring(write_tei(result, "title").encode()))
+    schema, document = tmp_path / "tei.rng", tmp_path / "text.xml"
+    schema.write_bytes(lzma.decompress((sources / "schemas" / "tei_all.rng.xz").read_bytes()))
+    document.write_text(write_tei(result, "title"), encoding="utf-8")
+    verdict = subprocess.run(["jing", schema, document], capture_output=True, text=True, check=False)
+    assert (verdict.returncode, verdict.stdout) == (0, "")

@@ -25,6 +25,8 @@ def test_a_learnt_convention_chooses_forms_and_leaves_nothing_in_the_cache(
             ("歴", "歷", "context"),
         ]
         assert result["method"]["distinctions"][0]["works"] == ["A"]
+    by_table = command("normalize", path, "--convention", "none")
+    assert [change["original"] for change in by_table["changes"]] == ["爲"]
     assert cached and sorted(home.rglob("*.npy")) == cached
     with pytest.raises(CommandError, match="No convention has been learnt from C"):
         command("normalize", path, "--convention", "C")
@@ -57,7 +59,7 @@ def test_the_command_prints_an_edition_as_tei(make_edition):
     call_command(
         "normalize", "--edition", "W", "A", "--tei", stdout=(out := io.StringIO()), stderr=io.StringIO()
     )
-    assert '<orig>爲</orig><reg type="table" cert="1.0">為</reg></choice>學(音效)日益。' in out.getvalue()
+    assert '<orig>爲</orig><reg type="table">為</reg></choice>學(音效)日益。' in out.getvalue()
 
 
 def test_only_the_submitter_rejects_changes_and_the_downloads_follow(client, run_jobs):

@@ -3,11 +3,11 @@
 import random
 
 import pytest
-from variants.collating import collate
 
 from corpus.models import Work
 from jobs.reporter import Reporter
 from tests.tiny_bert import tiny_bert
+from variants.collating import collate
 
 FILLER = [chr(code) for code in range(0x5200, 0x5280) if chr(code).encode("big5", "ignore")]
 

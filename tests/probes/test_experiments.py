@@ -6,7 +6,7 @@ from sklearn.model_selection import cross_val_predict
 from variants.probes.chooser import Chooser, held_out
 from variants.probes.experiments import probe, transfer
 from variants.probes.material import Material
-from variants.probes.neighbours import Surroundings, favouring_phrases
+from variants.probes.neighbours import Surroundings
 from variants.probes.options import Options
 from variants.probes.regression import cross_validate, folds
 from variants.probes.scores import MEANINGFUL, NONE, POSITION, Score, dynasty_test, verdict
@@ -91,9 +91,3 @@ def test_a_stored_chooser_gives_the_same_probabilities():
     probabilities = Chooser.from_bytes(chooser.to_bytes()).probabilities(found)
     assert np.array_equal(probabilities, chooser.probabilities(found))
     assert np.mean(probabilities.argmax(1) == MIXED) > 0.85
-
-
-def test_phrases_are_counted_and_not_repeated_in_longer_forms():
-    around = [Surroundings(["宋", "慶"], ["中"])] * 10 + [Surroundings([], ["中"])] * 10
-    forms = np.array([0] * 9 + [1] * 11)
-    assert favouring_phrases(around, forms) == [{"form": 0, "before": "慶", "after": "", "counts": [9, 1]}]

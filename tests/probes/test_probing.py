@@ -1,11 +1,12 @@
 import pytest
 from django.core.management import CommandError
-from variants.models import Profile, WorkProfile
 
 from corpus.importing import delete_texts
 from corpus.models import Work
 from jobs.models import Job
 from jobs.reporter import Reporter
+from tests.probes.calendars import witnesses
+from variants.models import Profile, WorkProfile
 from variants.probes import starter
 from variants.probes.models import Distinction, Probe, Transfer
 
@@ -33,6 +34,10 @@ def test_probes_give_verdicts_transfers_and_conventions(calendars, command, clie
     ]
     assert conventions() == {"A": ["A"], "B": ["B"], "pooled": ["A", "B"]}
     assert client.get("/api/v1/distinctions/?pooled=true").json()["count"] == 1
+
+    phrase = client.get(f"/api/v1/probes/{rows[0]['id']}/").json()["phrases"][0]
+    assert phrase["text"] in ("暦法", "歴代")
+    assert phrase["samples"] == phrase["of"] == rows[0]["targets"][phrase["form"]]
 
     page = client.get(rows[0]["page"]).text
     for expected in ("Meaningful.", "暦法", "歴代", "Do the works agree", "held 3 combinations"):
@@ -80,15 +85,30 @@ def test_only_staff_start_probes(calendars, client, staff_client, run_jobs):
 
     assert staff_client.post("/api/v1/probes/", order).status_code == 202
     report = staff_client.post("/probes/start/", order).url
-    assert "Waiting" in client.get(url).text
+    assert ["Waiting" in client.get(url, {"work": work}).text for work in "AC"] == [False, True]
     assert [job.state for job in run_jobs()] == ["done"]
     assert "no evidence of a distinction" in client.get(report).text
 
 
 def test_the_first_start_queues_probes_and_a_missing_encoder_is_explained(
-    calendars, settings, home, run_jobs
+    calendars, settings, home, run_jobs, client
 ):
     settings.JIAOKAN_ENCODERS = [str(home / "absent")]
     starter.load(Reporter())
     [job] = run_jobs()
     assert job.state == "failed" and "JIAOKAN_ENCODERS" in job.error
+    page = client.get(Profile.objects.get().get_absolute_url(), {"work": "A"}).text
+    for expected in ("JIAOKAN_ENCODERS", "not been probed", "暦法", "歴代"):
+        assert expected in page
+
+
+def test_one_work_makes_no_pooled_rule_that_the_dictionary_does_not_know(
+    make_edition, settings, attentive_bert, command
+):
+    settings.JIAOKAN_ENCODERS = [attentive_bert]
+    for seed, work in enumerate("AB"):
+        for witness, text in zip("XY", witnesses(seed), strict=True):
+            make_edition(text.translate(str.maketrans("厯暦歴", "多多朵")), work=work, witness=witness)
+        command("collate", work)
+        command("probe", "--source", "多")
+        assert ("pooled" in conventions(), work in conventions()) == (work == "B", True)

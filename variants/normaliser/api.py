@@ -23,7 +23,9 @@ class NormalizeSerializer(serializers.Serializer):
     work = serializers.CharField(required=False, allow_blank=True, max_length=64)
     witness = serializers.CharField(required=False, allow_blank=True, max_length=64)
     juan = serializers.CharField(required=False, allow_blank=True, max_length=20)
-    convention = serializers.CharField(default=POOLED, max_length=64, help_text="A work's ID, or pooled.")
+    convention = serializers.CharField(
+        default=POOLED, max_length=64, help_text="A work's ID, pooled or none."
+    )
     threshold = serializers.FloatField(default=DEFAULT_THRESHOLD, min_value=0.5, max_value=1)
 
 

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from corpus.forms import EncodingField
 from corpus.models import Edition
 from variants.normaliser.service import works_with_conventions
-from variants.probes.models import POOLED
+from variants.probes.models import NO_CONVENTION, POOLED
 from variants.probes.options import DEFAULT_THRESHOLD
 
 
@@ -48,8 +48,11 @@ class NormaliseForm(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.works = list(works_with_conventions())
-        choices = [(POOLED, _("Pooled from all works")), *((work.pk, str(work)) for work in self.works)]
-        self.fields["convention"].widget.choices = choices
+        self.fields["convention"].widget.choices = [
+            (POOLED, _("Pooled from all works")),
+            (NO_CONVENTION, _("None: use the tables alone")),
+            *((work.pk, str(work)) for work in self.works),
+        ]
 
     def order(self) -> dict[str, Any]:
         """The arguments for `submit_normalising`."""

@@ -4,10 +4,10 @@ from collections import defaultdict
 from itertools import pairwise
 from typing import Any
 
-from corpus.dictionaries.lookup import source_labels
 from django.core.paginator import Paginator
 from django.utils.translation import gettext as _
 
+from corpus.dictionaries.lookup import source_labels
 from corpus.graphs import GRAPH, split
 from corpus.models import Edition
 from variants.normaliser.result import Decision, Normalised, Reason

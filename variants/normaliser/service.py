@@ -5,10 +5,10 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
-from corpus.dictionaries.lookup import dictionary_table
-from corpus.dictionaries.models import Dictionary
 from django.db.models import QuerySet
 
+from corpus.dictionaries.lookup import dictionary_table
+from corpus.dictionaries.models import Dictionary
 from corpus.models import Edition, Work
 from corpus.text import Text
 from jobs.errors import BadInput
@@ -18,7 +18,7 @@ from variants.models import Verdict, WorkProfile
 from variants.normaliser.deciding import Rule, normalise
 from variants.normaliser.result import Normalised
 from variants.probes.forms import standard_forms
-from variants.probes.models import POOLED, Distinction
+from variants.probes.models import NO_CONVENTION, POOLED, Distinction
 
 KANRIPO_CREDIT = "Text from the Kanseki Repository (https://www.kanripo.org/), under CC BY-SA 4.0."
 
@@ -30,7 +30,10 @@ def works_with_conventions() -> QuerySet[Work]:
 def check_settings(convention: str, threshold: float) -> None:
     if not 0.5 <= threshold <= 1:
         raise BadInput("The threshold must lie between 0.5 and 1.")
-    if convention != POOLED and not works_with_conventions().filter(pk=convention).exists():
+    if (
+        convention not in (POOLED, NO_CONVENTION)
+        and not works_with_conventions().filter(pk=convention).exists()
+    ):
         raise BadInput(
             "No convention has been learnt from {work}. Probe it first, or choose the pooled one.",
             work=convention,
@@ -78,6 +81,7 @@ def normalise_text(reporter: Reporter, text: str, convention: str, threshold: fl
             convention, row.sources, standard_forms(row.targets, table), partial(_choose, reporter, row, used)
         )
         for row in learnt
+        if convention != NO_CONVENTION
     ]
     result = normalise(text, table, rules, _kept_apart(), threshold)
     result.method = {

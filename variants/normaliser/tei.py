@@ -5,13 +5,13 @@ import re
 from html import escape
 
 from corpus.graphs import tokens
-from variants.normaliser.result import Decision, Normalised
+from variants.normaliser.result import Decision, Normalised, Reason
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _PRACTICE = (
     "Variant graphs are normalised automatically. The type of a reg is table (a dictionary gives one "
-    "standard form), context (a model chose it, with the probability in cert) or editor (the user chose it). "
-    "A seg marks a graph that was left as written, and its type says why."
+    "standard form), context (a model chose it, with the probability in certainty) or editor (the user "
+    "chose it). A seg marks a graph that was left as written, and its type says why."
 )
 
 
@@ -31,8 +31,10 @@ def _markup(decision: Decision) -> str:
     original, by_editor = _passage(decision.original), decision.normalized != decision.proposed
     if not decision.changed:
         return f'<seg type="{"rejected" if by_editor else decision.reason}">{original}</seg>'
-    why = 'type="editor"' if by_editor else f'type="{decision.reason}" cert="{decision.confidence}"'
-    return f"<choice><orig>{original}</orig><reg {why}>{_passage(decision.normalized)}</reg></choice>"
+    kind, form = "editor" if by_editor else decision.reason, _passage(decision.normalized)
+    if kind == Reason.CONTEXT:
+        form += f'<certainty locus="value" degree="{decision.confidence}"/>'
+    return f'<choice><orig>{original}</orig><reg type="{kind}">{form}</reg></choice>'
 
 
 def write_tei(result: Normalised, title: str) -> str:

@@ -4,12 +4,14 @@ from collections import defaultdict
 from dataclasses import asdict
 from functools import cache
 from itertools import combinations
+from typing import Any
 
+from corpus.dictionaries.table import VariantTable
 from jobs.progress import N_
 from variants.models import Verdict, WorkProfile
 from variants.probes.chooser import Chooser, held_out, where_it_acts
 from variants.probes.experiments import transfer
-from variants.probes.forms import standard_forms
+from variants.probes.forms import readings, standard_forms
 from variants.probes.material import Material
 from variants.probes.models import Distinction, Probe, Transfer
 from variants.probes.options import DEFAULT_THRESHOLD
@@ -58,7 +60,7 @@ def compare(run: Run, targets: list[str]) -> None:
 def _learn(run: Run, work: str | None, by_row: dict[WorkProfile, Material]) -> Distinction:
     run.report(N_("Learning the convention"))
     rows, materials, layers = list(by_row), list(by_row.values()), run.reader.spread_layers
-    targets, table = rows[0].profile.targets, run.reader.table
+    targets = rows[0].profile.targets
     scores = []
     guesses = held_out(materials, [row.work_id for row in rows], layers)
     for row, material, probabilities in zip(rows, materials, guesses, strict=True):
@@ -67,17 +69,27 @@ def _learn(run: Run, work: str | None, by_row: dict[WorkProfile, Material]) -> D
         scores.append(
             {"work": row.work_id, "source": row.profile.source, **asdict(score), "acts": acts, "right": right}
         )
-    # One scribe's habit is no norm: a pooled rule must part two words, and hold in most works left out.
-    are_words = all(table.distinct(*pair) for pair in combinations(standard_forms(targets, table), 2))
-    holds = 2 * sum(score["p_value"] < ALPHA for score in scores) > len(scores)
     return Distinction(
         work_id=work,
         name="".join(targets),
         targets=targets,
         sources=sorted({row.profile.source for row in rows}),
         samples=sum(len(material.forms) for material in materials),
-        offered=work is not None or (are_words and holds),
+        offered=work is not None or _is_a_norm(targets, scores, run.reader.table),
         held_out=scores,
         method=run.method | {"read_as": materials[0].read_as},
         chooser=Chooser.train(materials, layers).to_bytes(),
+    )
+
+
+def _is_a_norm(targets: list[str], scores: list[dict[str, Any]], table: VariantTable) -> bool:
+    """One scribe's habit is no norm. A pooled rule must part distinct words, hold in most works left out, and
+    rest on two works, or on one and a dictionary.
+    """
+    words = standard_forms(targets, table)
+    in_dictionary = any(set(readings(score["source"], table)) == set(words) for score in scores)
+    return (
+        all(table.distinct(*pair) for pair in combinations(words, 2))
+        and 2 * sum(score["p_value"] < ALPHA for score in scores) > len(scores)
+        and (in_dictionary or len({score["work"] for score in scores}) > 1)
     )

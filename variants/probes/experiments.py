@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.decomposition import PCA
 
 from variants.probes.material import Material
-from variants.probes.neighbours import favouring_phrases, neighbour_features
+from variants.probes.neighbours import neighbour_features
 from variants.probes.options import Options
 from variants.probes.regression import by_position, cross_validate, fit, folds
 from variants.probes.scores import Score
@@ -28,7 +28,6 @@ class Outcome:
     """Of each form at each sample, from the fold that had not seen it."""
     points: np.ndarray
     """The embeddings' first two principal components, which owe nothing to the forms."""
-    phrases: list[dict]
 
 
 def probe(material: Material, options: Options) -> Outcome:
@@ -47,7 +46,6 @@ def probe(material: Material, options: Options) -> Outcome:
         curve={layer: score(probabilities).accuracy for layer, probabilities in by_layer.items()},
         probabilities=by_layer[options.layer],
         points=PCA(2, random_state=options.seed).fit_transform(vectors),
-        phrases=favouring_phrases(material.around, forms),
     )
 
 

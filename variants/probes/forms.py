@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 from corpus.dictionaries.table import VariantTable
 
-# Dictionaries file these under 歷 alone, but Qing copyists, avoiding the Qianlong emperor's name 弘曆,
-# wrote them for 曆 as well (Kessler 2024).
-TABOO_FORMS = {"厯": ("歷", "曆"), "歴": ("歷", "曆")}
+# Dictionaries file 厯 and 歴 under 歷 alone, but Qing copyists, avoiding the Qianlong emperor's name 弘曆,
+# wrote them for 曆 as well (Kessler 2024). OpenCC also reads 历 as 厤, an old form of both.
+SHARED_FORMS = dict.fromkeys("厯歴历", ("歷", "曆"))
 
 
 def readings(graph: str, table: VariantTable) -> tuple[str, ...]:
     """One standard form for a mere graphic variant, several for a form that hides a choice, else none."""
-    if graph in TABOO_FORMS:
-        return TABOO_FORMS[graph]
+    if graph in SHARED_FORMS:
+        return SHARED_FORMS[graph]
     if link := table.standard(graph):
-        return TABOO_FORMS.get(link.standard, (link.standard,))
+        return SHARED_FORMS.get(link.standard, (link.standard,))
     if graph in table.headwords:
         return ()
     links = (link for link in table.links_of(graph) if link.variant == graph or not link.directed)

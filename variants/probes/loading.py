@@ -3,9 +3,9 @@
 from copy import copy
 from functools import lru_cache
 
-from corpus.dictionaries.lookup import dictionary_table
 from django.conf import settings
 
+from corpus.dictionaries.lookup import dictionary_table
 from corpus.dictionaries.table import VariantTable
 from corpus.encoder.cache import EmbeddingCache
 from variants.probes.material import Reader

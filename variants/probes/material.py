@@ -11,7 +11,7 @@ from corpus.encoder.vocabulary import MASK
 from corpus.text import Text
 from jobs.progress import Progress, silent
 from variants.mining import Samples
-from variants.probes.forms import TABOO_FORMS, readings
+from variants.probes.forms import SHARED_FORMS, readings
 from variants.probes.neighbours import Surroundings, surroundings
 from variants.probes.options import CPU_CONTEXT, PAPER_CONTEXT, Options
 
@@ -45,7 +45,7 @@ class Reader:
         encoder.vocabulary = encoder.vocabulary.with_stand_ins(
             {
                 graph: [*readings(graph, table), *table.variants_of(graph)]
-                for graph in {*unknown, *TABOO_FORMS}
+                for graph in {*unknown, *SHARED_FORMS}
             }
         )
 

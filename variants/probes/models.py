@@ -6,7 +6,7 @@ from corpus.models import Work
 from variants.models import WorkProfile
 from variants.probes.scores import Score
 
-POOLED = "pooled"
+POOLED, NO_CONVENTION = "pooled", "none"
 
 
 class Probe(models.Model):
@@ -19,7 +19,6 @@ class Probe(models.Model):
     scores = models.JSONField(help_text="Random folds, contiguous folds, neighbours alone, position alone.")
     family = models.PositiveIntegerField(help_text="How many tests the Bonferroni correction covers.")
     curve = models.JSONField(help_text="The accuracy at each layer that was tried.")
-    phrases = models.JSONField(help_text="The neighbouring phrases that most favour each form.")
     predictions = models.JSONField(help_text="For each sample used: its number, probabilities and point.")
     probed_at = models.DateTimeField(auto_now=True)
 

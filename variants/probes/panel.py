@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from django.db.models import Q
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
@@ -12,7 +13,7 @@ from jobs.models import Job
 from variants.models import Profile, WorkProfile
 from variants.probes.models import Distinction, Probe, Transfer
 from variants.probes.scores import ALPHA, Score, dynasty_test
-from variants.probes.selection import stored_probes
+from variants.probes.selection import phrases_in, stored_probes
 
 MOST_DISAGREEMENTS = 40
 REACH = 12
@@ -20,14 +21,30 @@ REACH = 12
 
 def panel(profile: Profile, selected: WorkProfile | None) -> dict[str, Any]:
     probes = list(stored_probes().filter(work_profile__profile=profile))
-    shown = [probe for probe in probes if not selected or probe.work_profile_id == selected.pk]
-    waiting = Job.objects.filter(kind="probe", state__in=Job.ACTIVE, params__profile__in=["", profile.slug])
-    context: dict[str, Any] = {"probes": probes, "job": waiting.first()}
+    shown = next((probe for probe in probes if probe.work_profile == selected), None)
+    context: dict[str, Any] = {"probes": probes, "job": _job(profile, selected, bool(shown))}
     if probes:
         context |= {"accuracy": _accuracy(probes), **_across_works(profile, probes)}
+    if selected:
+        phrases = phrases_in(selected)
+        context["phrases"] = [(form, [p for p in phrases if p["form"] == form]) for form in profile.targets]
     if shown:
-        context |= _evidence(min(shown, key=lambda probe: probe.score["random"].p_value), profile)
+        context |= _evidence(shown, profile)
     return context
+
+
+def _job(profile: Profile, selected: WorkProfile | None, probed: bool) -> Job | None:
+    """The job that is probing this, or else the failure that explains why there is no verdict."""
+    jobs = Job.objects.filter(
+        Q(params__profile=profile.slug)
+        | Q(params__profile="", params__source=profile.source)
+        | Q(params__profile="", params__source="", **({} if profile.kept else {"params__dropped": True})),
+        params__work__in=["", selected.work_id if selected else ""],
+        kind="probe",
+    ).defer("result")
+    latest = jobs.first()
+    failed = latest and latest.state == Job.State.FAILED and not probed
+    return jobs.filter(state__in=Job.ACTIVE).first() or (latest if failed else None)
 
 
 def _label(probe: Probe) -> str:
@@ -69,10 +86,6 @@ def _evidence(probe: Probe, profile: Profile) -> dict[str, Any]:
             _("Accuracy by layer of the encoder"), lines, _("Layer"), _("Accuracy"), "count", "percent"
         ),
         "scatter": Scatter(_("The samples, placed by their contexts"), series, axes=False),
-        "phrases": [
-            (graph, [_phrase(phrase, targets) for phrase in probe.phrases if phrase["form"] == form])
-            for form, graph in enumerate(targets)
-        ],
         "disagreement_count": len(wrong),
         "disagreements": [
             {
@@ -84,15 +97,6 @@ def _evidence(probe: Probe, profile: Profile) -> dict[str, Any]:
             }
             for sample in wrong[:MOST_DISAGREEMENTS]
         ],
-    }
-
-
-def _phrase(phrase: dict[str, Any], targets: list[str]) -> dict[str, Any]:
-    form, counts = phrase["form"], phrase["counts"]
-    return {
-        "text": phrase["before"] + targets[form] + phrase["after"],
-        "count": counts[form],
-        "of": sum(counts),
     }
 
 

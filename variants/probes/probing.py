@@ -61,7 +61,6 @@ def _store(run: Run, row: WorkProfile, material: Material, family: int) -> None:
         },
         "family": family,
         "curve": [{"layer": layer, "accuracy": accuracy} for layer, accuracy in outcome.curve.items()],
-        "phrases": outcome.phrases,
         "predictions": {
             "samples": material.chosen.tolist(),
             "probabilities": outcome.probabilities.round(4).tolist(),

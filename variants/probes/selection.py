@@ -1,4 +1,6 @@
-"""Which profiles a request means. The web process uses this, so it imports nothing heavy."""
+"""Which profiles a request means, and what is known of them. Light enough for the web process."""
+
+from typing import Any
 
 from django.db.models import QuerySet
 
@@ -8,6 +10,8 @@ from jobs.errors import BadInput
 from variants.mining import REWRITES
 from variants.models import Profile, WorkProfile
 from variants.probes.models import Probe
+from variants.probes.phrases import favouring_phrases
+from variants.samples import Place
 
 
 def chosen_profiles(
@@ -34,3 +38,19 @@ def stored_probes() -> QuerySet[Probe]:
     related = ("profile", "work", "source_edition", "target_edition")
     probes = Probe.objects.select_related(*(f"work_profile__{name}" for name in related))
     return probes.defer("predictions", "work_profile__packed_samples")
+
+
+def phrases_in(row: WorkProfile) -> list[dict[str, Any]]:
+    """Counted over all samples, in the witness that tells the forms apart."""
+    edition, samples = row.target_edition, row.samples
+    return [
+        {
+            "form": row.profile.targets[phrase.form],
+            "text": phrase.before + (place := Place(edition, phrase.example)).graph + phrase.after,
+            "samples": phrase.samples,
+            "of": phrase.of,
+            "page": place.locus,
+            "url": place.url,
+        }
+        for phrase in favouring_phrases(edition.text, samples.target_at, samples.forms)
+    ]

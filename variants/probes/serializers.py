@@ -1,11 +1,15 @@
 """The fields that the API and the command give."""
 
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from variants.models import Verdict
 from variants.probes.models import Distinction, Probe, Transfer
 from variants.probes.options import MIN_SAMPLES, Options
 from variants.probes.scores import Score
+from variants.probes.selection import phrases_in
 
 
 class ScoreSerializer(serializers.Serializer):
@@ -20,6 +24,7 @@ class ScoreSerializer(serializers.Serializer):
 class ProbeSummarySerializer(serializers.ModelSerializer):
     profile = serializers.CharField(source="work_profile.profile.slug")
     work = serializers.CharField(source="work_profile.work_id")
+    title = serializers.CharField(source="work_profile.work.title")
     source = serializers.CharField(source="work_profile.profile.source")  # type: ignore[assignment]
     targets = serializers.DictField(source="work_profile.counts", child=serializers.IntegerField())
     source_witness = serializers.CharField(source="work_profile.source_edition.witness")
@@ -41,18 +46,34 @@ class ProbeSummarySerializer(serializers.ModelSerializer):
     class Meta:
         model = Probe
         fields = [
-            "id", "profile", "work", "source", "targets", "source_witness", "target_witness", "samples",
-            "accuracy", "low", "high", "baseline", "p_value", "family", "above_baseline", "verdict",
-            "meaningful", "contiguous", "neighbours", "position", "curve", "method", "probed_at", "page",
+            "id", "profile", "work", "title", "source", "targets", "source_witness", "target_witness",
+            "samples", "accuracy", "low", "high", "baseline", "p_value", "family", "above_baseline",
+            "verdict", "meaningful", "contiguous", "neighbours", "position", "curve", "method", "probed_at",
+            "page",
         ]  # fmt: skip
 
     def get_meaningful(self, probe: Probe) -> bool:
         return probe.work_profile.verdict == Verdict.MEANINGFUL
 
 
+class PhraseSerializer(serializers.Serializer):
+    form = serializers.CharField()
+    text = serializers.CharField()
+    samples = serializers.IntegerField(help_text="How many samples have this form in this phrase.")
+    of = serializers.IntegerField(help_text="How many have any form in it.")
+    page = serializers.CharField(help_text="Of the first example.")
+    url = serializers.CharField()
+
+
 class ProbeSerializer(ProbeSummarySerializer):
+    phrases = serializers.SerializerMethodField()
+
     class Meta(ProbeSummarySerializer.Meta):
         fields = [*ProbeSummarySerializer.Meta.fields, "phrases", "predictions"]
+
+    @extend_schema_field(PhraseSerializer(many=True))
+    def get_phrases(self, probe: Probe) -> list[dict[str, Any]]:
+        return phrases_in(probe.work_profile)
 
 
 class TransferSerializer(serializers.ModelSerializer):

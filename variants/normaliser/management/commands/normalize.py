@@ -23,7 +23,7 @@ class Command(JiaokanCommand):
         add("--encoding", default="utf-8", help="such as big5, gb18030 or utf-16")
         add("--edition", nargs=2, metavar=("WORK", "WITNESS"), help="an imported edition, in place of a file")
         add("--juan", default="", help="only this juan of the edition")
-        add("--convention", default=POOLED, metavar="WORK", help="whose usage to follow (default: pooled)")
+        add("--convention", default=POOLED, metavar="WORK", help="a work's ID, pooled (the default) or none")
         add(
             "--threshold",
             type=float,
