@@ -2,6 +2,7 @@
 
 import ctypes
 import json
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise, repeat
@@ -59,12 +60,12 @@ class Chain:
         shape = len(labels)
         chain = cls(labels, rows, np.zeros((size, shape), np.float32), np.zeros((shape, shape), np.float32))
         items = np.column_stack(chain._look_up(columns))
+        row_names = np.array([b"%d" % row for row in range(size)], object)
 
         trainer = _Trainer("l2sgd")
         trainer.on_epoch = on_epoch
         for (start, end), answer in zip(pairwise([0, *accumulate(columns.lengths)]), answers, strict=True):
-            features = [list(map(str, item)) for item in items[start:end].tolist()]
-            trainer.append(features, [names[label] for label in answer])
+            trainer.append(row_names[items[start:end]].tolist(), [names[label] for label in answer])
         trainer.set_params(
             {
                 "max_iterations": fit.epochs,
@@ -77,10 +78,11 @@ class Chain:
         with TemporaryDirectory() as folder:
             trainer.train(f"{folder}/weights")
             with (tagger := pycrfsuite.Tagger()).open(f"{folder}/weights"):
-                dump = tagger.info()
-        for table, found in ((chain.weights, dump.state_features), (chain.transitions, dump.transitions)):
-            for (row, label), weight in found.items():
-                table[int(row), int(label)] = weight
+                tagger.dump(f"{folder}/dump")
+            dump = Path(folder, "dump").read_text()
+        for table, kind in ((chain.weights, 0), (chain.transitions, 1)):
+            found = np.array(re.findall(rf"\({kind}\) (\d+) --> (\d+): (\S+)", dump), float).reshape(-1, 3)
+            table[found[:, 0].astype(int), found[:, 1].astype(int)] = found[:, 2]
         return chain
 
     def _look_up(self, columns: Columns) -> list[lattice.Indices]:

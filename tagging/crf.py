@@ -12,7 +12,14 @@ import numpy as np
 from jobs.errors import BadInput
 from jobs.progress import N_, Progress, silent
 from tagging.chain import Chain, Fit
-from tagging.features import Tables, collect_tables, segmenter_columns, sentences_from, tagger_columns
+from tagging.features import (
+    Tables,
+    collect_tables,
+    mark_conventions,
+    segmenter_columns,
+    sentences_from,
+    tagger_columns,
+)
 from tagging.lattice import Scores
 from tagging.lexicon import Lexicon, clauses_of
 from tagging.recipes import DEFAULT, Recipe, Task
@@ -22,7 +29,7 @@ Clauses = Sequence[Sequence[str]]
 Sizes = list[list[int]]
 """For each clause, the number of graphs in each of its words."""
 FORMAT = 1
-DEFAULT_FIT = Fit(epochs=20, l2=2.0)
+DEFAULT_FIT = Fit(epochs=15, l2=2.0)
 RUN_ON = 8
 
 
@@ -67,6 +74,8 @@ class CrfModel:
             sizes = list(map(sizes_from, labels))
         words = list(map(words_in, clauses, sizes))
         columns = tagger_columns(words, self.tagger_tables, affixes="P" in self.tagger.rows)
+        if "0 by convention" in self.tagger.rows:
+            mark_conventions(columns)
         return sizes, self.tagger.probabilities(columns)
 
     def position_probabilities(self, clauses: Clauses) -> Scores:
@@ -125,8 +134,13 @@ def train_crf(
     for_tagger = collect_tables(recipe, archaic, modern)
     sentences = sentences_from(recipe.basic, archaic, modern)
     clauses = _with_run_on(sentences)
+    columns = tagger_columns(
+        [[word.form for word in clause] for clause in clauses], for_tagger, recipe.affixes
+    )
+    if recipe.context and any(older := [clause[0].older for clause in clauses]):
+        mark_conventions(columns, older)
     tagger = Chain.train(
-        tagger_columns([[word.form for word in clause] for clause in clauses], for_tagger, recipe.affixes),
+        columns,
         [[word.tag for word in clause] for clause in clauses],
         fit,
         lambda epoch: progress(fit.epochs + epoch, steps, N_("Training the tagger")),

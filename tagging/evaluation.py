@@ -92,8 +92,9 @@ def evaluate(
 def hold_out(sentences: Sequence[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
     """Sentences to train on, and a twenty-fifth kept back to rank the model, the same for every model.
 
-    A treebank of under 100 sentences has none to spare.
+    They come from those tagged under the current conventions. Under 100 sentences, there are none to spare.
     """
-    blocks = shuffled_blocks(sentences, seed=0)
-    kept_back = len(blocks) // 25 if len(sentences) >= 100 else 0
-    return list(chain(*blocks[kept_back:])), list(chain(*blocks[:kept_back]))
+    older = [sentence for sentence in sentences if sentence[0].older]
+    blocks = shuffled_blocks([sentence for sentence in sentences if not sentence[0].older], seed=0)
+    kept_back = len(blocks) // 25 if len(sentences) - len(older) >= 100 else 0
+    return list(chain(older, *blocks[kept_back:])), list(chain(*blocks[:kept_back]))

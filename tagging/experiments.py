@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from tagging.chain import Chain, Fit
@@ -10,6 +10,7 @@ from tagging.features import (
     Columns,
     Tables,
     collect_tables,
+    gains_from,
     segmenter_columns,
     sentences_from,
     tagger_columns,
@@ -88,13 +89,14 @@ def run_trials(
 ) -> Iterator[tuple[Trial, Score]]:
     """Run and yield each trial that is not yet `done`."""
     modern_only: dict[Task, Chain] = {}  # The same for every fold.
+    # As in the paper, gains are counted on all the folds without their labels; never on the test file.
+    gains = cache(partial(gains_from, archaic=archaic, modern=modern))
     for trial in plan.trials():
         if trial.key in done:
             continue
         recipe = EXPERIMENTS[trial.task][trial.experiment]
         training, held_out = split(trial, plan, archaic)
-        # As in the paper, gains are counted on all the folds without their labels; never on the test file.
-        tables = collect_tables(recipe, training, modern, unlabelled=archaic)
+        tables = collect_tables(recipe, training, modern, gains)
         examples = partial(_examples, trial.task, recipe, tables)
         chain = modern_only.get(trial.task) if recipe.basic == "modern" else None
         chain = chain or Chain.train(*examples(sentences_from(recipe.basic, training, modern)), plan.fit)

@@ -15,6 +15,7 @@ from tagging.words import Sentence, Word, characters, characters_of
 
 EDGE = "\n"
 """Stands between clauses, and before the first and after the last."""
+CONVENTIONAL = ("0", "0,tags+1", "tags-1,0", "subtag")
 
 
 @dataclass
@@ -74,20 +75,20 @@ def _word_classes(sentences: Iterable[Sentence], name: Callable[[Word], str], mo
     }
 
 
+def gains_from(source: Source, archaic: Sequence[Sentence], modern: Sequence[Sentence]) -> dict[str, int]:
+    return dlg.gain_bins(list(map(characters_of, sentences_from(source, archaic, modern))))
+
+
 def collect_tables(
     recipe: Recipe,
     archaic: Sequence[Sentence],
     modern: Sequence[Sentence],
-    unlabelled: Sequence[Sentence] | None = None,
+    gains: Callable[[Source], dict[str, int]] | None = None,
 ) -> Tables:
-    """Tags are counted on training data alone. Gains need no labels, so `unlabelled` may be a larger text."""
-    text = archaic if unlabelled is None else unlabelled
+    """Tags are counted on training data alone. Gains need no labels, so they may come from a larger text."""
     tables = Tables(
         ctags={s: commonest(count_ctags(sentences_from(s, archaic, modern))) for s in recipe.ctags},
-        gains={
-            s: dlg.gain_bins([characters_of(sentence) for sentence in sentences_from(s, text, modern)])
-            for s in recipe.dlg
-        },
+        gains={s: gains(s) if gains else gains_from(s, archaic, modern) for s in recipe.dlg},
     )
     if recipe.context:
         tables.classes = {
@@ -160,3 +161,15 @@ def tagger_columns(clauses: Sequence[Sequence[str]], tables: Tables, affixes: bo
         lengths = {form: str(min(len(part), 4)) for form, part in parts.items()}
         columns.values["length"] = _paired(_looked_up(columns.line, lengths), columns.values["subtag"])
     return columns
+
+
+def mark_conventions(columns: Columns, older: Sequence[bool] = ()) -> None:
+    """Copy a few features for each of two conventions of tagging, so that they need not agree (Daumé 2007).
+
+    `older` has a value for each clause. Without it they are all tagged under the current convention.
+    """
+    marks = [""] * len(columns.line)
+    for at in columns.items[np.repeat(older, columns.lengths)].tolist() if older else ():
+        marks[at] = "older"
+    for name in CONVENTIONAL:
+        columns.values[f"{name} by convention"] = _paired(marks, columns.values[name])

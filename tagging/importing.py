@@ -72,15 +72,22 @@ def import_treebank(
     role: str = Treebank.Role.ARCHAIC,
     credit: str = "",
     encoding: str = "utf-8",
+    older: Sequence[Path] = (),
 ) -> dict[str, Any]:
-    """The files, in order, make one treebank. If any cannot be read, nothing changes."""
+    """The files, in order, make one treebank. If any cannot be read, nothing changes.
+
+    The `older` files come first. They were tagged under conventions that the others have since changed.
+    """
     name = checked_name(name)
     if len(credit) > CREDIT_LENGTH:
         raise BadInput("The credit is longer than {limit} characters.", limit=CREDIT_LENGTH)
     texts = []
-    for done, path in enumerate(paths):
-        reporter.progress(done, len(paths), N_("Reading the treebank"))
-        texts.append((path.name, read_tagged(path, encoding)))
+    for done, path in enumerate(files := [*older, *paths]):
+        reporter.progress(done, len(files), N_("Reading the treebank"))
+        text = read_tagged(path, encoding)
+        if done < len(older):
+            text.sentences = [[word._replace(older=True) for word in words] for words in text.sentences]
+        texts.append((path.name, text))
     packed = Packed.of(
         [sentence for _, text in texts for sentence in text.sentences],
         [sentence_id for _, text in texts for sentence_id in text.ids],

@@ -44,13 +44,13 @@ class Network(nn.Module):
         self.recurrent = nn.LSTM(shape.width * 3, shape.width, batch_first=True, bidirectional=True)
         self.dropout = nn.Dropout(0.3)
         self.labels = nn.Linear(shape.width * 5, POSITIONS * len(shape.tags))
+        # What to add to those scores for text that was tagged under older conventions.
+        self.older = nn.Linear(shape.width * 5, POSITIONS * len(shape.tags))
         self.subtags = nn.Linear(shape.width * 5, max(len(shape.subtags), 1))
         self.to(encoder.device)
 
-    def forward(
-        self, rows: Sequence[Sequence[str]], states: Sequence[NDArray[np.float16]]
-    ) -> tuple[torch.Tensor, torch.Tensor]:
-        """Scores of labels and of subtags, for the graphs of all the rows laid end to end."""
+    def forward(self, rows: Sequence[Sequence[str]], states: Sequence[NDArray[np.float16]]) -> torch.Tensor:
+        """What the output layers read, for the graphs of all the rows laid end to end."""
         device = self.embedding.weight.device
         lengths = torch.tensor([len(row) for row in rows])
         hidden = pad_sequence([torch.tensor(state) for state in states], batch_first=True).to(device).float()
@@ -63,13 +63,15 @@ class Network(nn.Module):
             ids = ids * (torch.rand(ids.shape, device=device) > 0.15)
         narrowed = nn.functional.gelu(self.narrow(self.dropout(hidden[:, 1:-1])))
         inputs = torch.cat([narrowed.float(), self.embedding(ids)], dim=2)
-        packed = pack_padded_sequence(self.dropout(inputs), lengths, batch_first=True, enforce_sorted=False)
-        with torch.autocast(device.type, enabled=False):
-            outputs, _ = pad_packed_sequence(self.recurrent(packed)[0], batch_first=True)
-        features = self.dropout(
-            torch.cat([inputs, outputs], dim=2)[(steps[:-2] < lengths[:, None]).to(device)]
-        )
-        return self.labels(features).float(), self.subtags(features).float()
+        features = torch.cat([inputs, self._read(self.dropout(inputs), lengths)], dim=2)
+        return self.dropout(features[(steps[:-2] < lengths[:, None]).to(device)])
+
+    def _read(self, inputs: torch.Tensor, lengths: torch.Tensor) -> torch.Tensor:
+        with torch.autocast(inputs.device.type, enabled=False):
+            if lengths.min() == lengths.max():  # A CPU has a much faster kernel for this case.
+                return self.recurrent(inputs)[0]
+            packed = pack_padded_sequence(inputs, lengths, batch_first=True, enforce_sorted=False)
+            return pad_packed_sequence(self.recurrent(packed)[0], batch_first=True)[0]
 
 
 def frozen_states(encoder: Encoder, rows: Sequence[Sequence[str]]) -> list[NDArray[np.float16]]:

@@ -50,7 +50,7 @@ class NeuralModel:
 
     def _label_rows(self, rows: Sequence[Sequence[str]]) -> list[Scores]:
         with torch.no_grad(), self.encoder.autocast():
-            scores, _ = self.network(rows, frozen_states(self.encoder, rows))
+            scores = self.network.labels(self.network(rows, frozen_states(self.encoder, rows))).float()
         return [part.numpy() for part in scores.softmax(dim=1).cpu().split([len(row) for row in rows])]
 
     def _label(self, clauses: Clauses) -> Scores:

@@ -50,19 +50,20 @@ class _Row(NamedTuple):
     graphs: list[str]
     labels: list[int]
     subtags: list[int]
+    older: list[bool]
 
 
 def _rows(sentences: Sequence[Sentence], shape: Shape, size: int) -> Iterator[_Row]:
     """The text twice over: with a mark after each clause, and run on."""
     tags, subtags = ({name: i for i, name in enumerate(names)} for names in (shape.tags, shape.subtags))
-    line: list[tuple[str, int, int]] = []
+    line: list[tuple[str, int, int, bool]] = []
     for clause in clauses_of(sentences):
         for word in clause:
             graphs = characters(word.form)
             for graph, position in zip(graphs, coarse_positions(len(graphs)), strict=True):
                 label = position * len(tags) + tags[word.tag] if word.tag in tags else IGNORED
-                line.append((graph, label, subtags.get(word.subtag, IGNORED)))
-        line.append((BREAK, IGNORED, IGNORED))
+                line.append((graph, label, subtags.get(word.subtag, IGNORED), word.older))
+        line.append((BREAK, IGNORED, IGNORED, False))
     for view in (line, [item for item in line if item[0] != BREAK]):
         for start in range(0, len(view), size):
             yield _Row(*map(list, zip(*view[start : start + size], strict=True)))
@@ -112,7 +113,7 @@ def _restore(path: Path, network: Network, optimiser: torch.optim.Optimizer) -> 
 
 def _loss(scores: torch.Tensor, answers: list[int]) -> torch.Tensor:
     wanted = torch.tensor(answers, device=scores.device)
-    return cross_entropy(scores, wanted, ignore_index=IGNORED, reduction="sum", label_smoothing=0.02)
+    return cross_entropy(scores.float(), wanted, ignore_index=IGNORED, reduction="sum", label_smoothing=0.02)
 
 
 def train_neural(
@@ -142,7 +143,10 @@ def train_neural(
     def learn(batch: Sequence[int]) -> float:
         optimiser.zero_grad()
         with encoder.autocast():
-            labels, finer = network([rows[i].graphs for i in batch], [states[i] for i in batch])
+            features = network([rows[i].graphs for i in batch], [states[i] for i in batch])
+            older = torch.tensor([old for i in batch for old in rows[i].older], device=features.device)
+            labels = network.labels(features) + older[:, None] * network.older(features)
+            finer = network.subtags(features)
         loss = _loss(labels, [label for i in batch for label in rows[i].labels])
         # Guessing the treebank's finer classes as well teaches the network more from each word.
         extra = _loss(finer, [subtag for i in batch for subtag in rows[i].subtags])

@@ -1,14 +1,17 @@
 """The treebanks of a first start, Kyoto and GSD of Universal Dependencies, and a tagger trained on them."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from corpus.sources import Source, fetch
 from jobs.reporter import Reporter
 from tagging import sample
+from tagging.formats import read_tagged
 from tagging.importing import import_treebank, store_treebank
 from tagging.models import Tagger, Treebank
 from tagging.tasks import submit_training
 from tagging.training import Order, train_tagger
+from tagging.words import Sentence
 
 _PUBLISHER = "https://raw.githubusercontent.com/UniversalDependencies"
 KYOTO = {
@@ -22,13 +25,20 @@ GSD = Source("treebanks/zh-ud-train.conllu.xz", f"{_PUBLISHER}/UD_Chinese-GSD/r2
 KYOTO_CREDIT = "UD Classical Chinese-Kyoto, annotated at Kyoto University. CC BY-SA 4.0."
 
 
+def is_early_release(kyoto: Iterable[Sentence]) -> bool:
+    """JIAOKAN_SOURCES may hold one. Among other differences, it never tags 為 as a copula."""
+    return not any(word.form in "為爲" and word.tag == "AUX" for sentence in kyoto for word in sentence)
+
+
 def load(reporter: Reporter) -> dict[str, Any]:
     train, dev, test, gsd = (fetch(source, reporter.progress) for source in (*KYOTO.values(), GSD))
     # Only the early releases have this file name, and they forbid commercial use.
     terms = "CC BY-NC-SA 4.0" if gsd.name.startswith("zh-ud") else "CC BY-SA 4.0"
     gsd_credit = f"UD Chinese-GSD, by its contributors. {terms}."
+    older = [train] if is_early_release(read_tagged(train).sentences) else []
+    current = [dev] if older else [train, dev]
     reports = [
-        import_treebank(reporter, [train, dev], "kyoto", Treebank.Role.ARCHAIC, KYOTO_CREDIT),
+        import_treebank(reporter, current, "kyoto", Treebank.Role.ARCHAIC, KYOTO_CREDIT, older=older),
         import_treebank(reporter, [test], "kyoto-test", Treebank.Role.TEST, KYOTO_CREDIT),
         import_treebank(reporter, [gsd], "gsd", Treebank.Role.MODERN, gsd_credit),
     ]

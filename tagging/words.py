@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -13,15 +14,17 @@ class Word(NamedTuple):
     form: str
     tag: str
     subtag: str = ""  # The treebank's finer class (XPOS), where it has one.
+    older: bool = False  # Tagged under conventions that the treebank has since changed.
 
 
 Sentence = list[Word]
 _CHARACTER = regex.compile(f"{COMPOUND.pattern}|.", regex.DOTALL)
 
 
-def characters(form: str) -> list[str]:
+@lru_cache(maxsize=1 << 15)
+def characters(form: str) -> tuple[str, ...]:
     """A word's graphs, and any letters, digits or marks, one by one."""
-    return [form] if len(form) == 1 else [match[0] for match in _CHARACTER.finditer(form)]
+    return tuple(match[0] for match in _CHARACTER.finditer(form))
 
 
 def characters_of(sentence: Iterable[Word]) -> list[str]:
