@@ -25,7 +25,7 @@ from variants.serializers import (
     SampleSerializer,
     WorkProfileSerializer,
 )
-from variants.tasks import submit_collation
+from variants.tasks import submit_all_collations, submit_collation
 
 
 @extend_schema_view(
@@ -91,6 +91,14 @@ class CollateView(APIView):
         given = CollateSerializer(data=request.data)
         given.is_valid(raise_exception=True)
         return accepted(request, submit_collation(request, work, **given.validated_data))
+
+
+class CollateAllView(APIView):
+    @extend_schema(request=None, responses={202: JobSerializer(many=True)})
+    def post(self, request: Request) -> Response:
+        """Start one job for each work that is not up to date."""
+        jobs = JobSerializer(submit_all_collations(request), many=True, context={"request": request})
+        return Response(jobs.data, status.HTTP_202_ACCEPTED)
 
 
 class CharacterView(APIView):

@@ -28,9 +28,12 @@ def use_chart(use: list[dict[str, Any]]) -> Bars:
     bars = [
         Bar(
             _("Undated") if counts[0]["dynasty"] == UNKNOWN else counts[0]["dynasty"],
-            [round(count["per_million"], 1) for count in counts],
+            [count["per_million"] for count in counts],
         )
         for counts in zip(*(form["dynasties"] for form in use), strict=True)
     ]
     series = [_label(form["graph"]) for form in use]
-    return Bars(_("Occurrences in each million graphs"), bars, series, format="decimal")
+    is_rare = all(count["per_million"] < 100 for form in use for count in form["dynasties"])
+    return Bars(
+        _("Occurrences in each million graphs"), bars, series, format="decimal" if is_rare else "count"
+    )

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from corpus.collation import service
 from corpus.collation.models import Alignment
 from corpus.dictionaries.lookup import dictionary_pairs
@@ -43,6 +45,20 @@ def works_named(ids: Iterable[str]) -> list[Work]:
     return [works[name] for name in ids]
 
 
+def _stale_pairs(work: Work, base: str, thresholds: Thresholds, variant_pairs: np.ndarray) -> Iterator[_Pair]:
+    for editions in service.pairs_of(work, base):
+        current = service.is_current(*editions, variant_pairs)
+        mining = current and Mining.objects.filter(alignment=current).first()
+        if not mining or mining.method != method_of(thresholds):
+            yield _Pair(*editions, current.pk if current else None)
+
+
+def stale_works() -> list[Work]:
+    """The works in which collating would change something."""
+    variant_pairs = dictionary_pairs()
+    return [work for work in Work.objects.all() if any(_stale_pairs(work, "", PAPER, variant_pairs))]
+
+
 def collate(
     reporter: Reporter,
     works: Iterable[Work],
@@ -61,13 +77,11 @@ def collate(
     have_base = set(Edition.objects.filter(witness=base).values_list("work_id", flat=True))
     if base and not have_base.intersection(work.pk for work in works):
         raise BadInput("There is no witness named {name} to take as the base.", name=base)
-    pairs = []
-    for work in works:
-        for editions in service.pairs_of(work, base if work.pk in have_base else ""):
-            current = service.is_current(*editions, variant_pairs)
-            mining = current and Mining.objects.filter(alignment=current).first()
-            if not mining or mining.method != method_of(thresholds):
-                pairs.append(_Pair(*editions, current.pk if current else None))
+    pairs = [
+        pair
+        for work in works
+        for pair in _stale_pairs(work, base if work.pk in have_base else "", thresholds, variant_pairs)
+    ]
     # The longest first, so that no core is left with a long work at the end.
     pairs.sort(key=len, reverse=True)
 
@@ -95,24 +109,18 @@ def collate(
     return [_report(work, work.pk in changed) for work in works]
 
 
-def _changed_meanwhile(edition: Edition) -> BadInput:
-    return BadInput(
-        "A witness of {work} changed while it was collated. Collate it again.", work=edition.work_id
-    )
-
-
 def _text(edition: Edition) -> Text:
     """Not `edition.text`, which would keep every text of a large batch in memory."""
     stored = EditionText.objects.filter(edition=edition).values_list("codes", "layout").first()
     if not stored:
-        raise _changed_meanwhile(edition)
+        raise service.changed_meanwhile(edition)
     return Text.from_bytes(*stored)
 
 
 def _alignment(pair: _Pair) -> Alignment:
     if alignment := Alignment.objects.filter(pk=pair.current).first():
         return alignment
-    raise _changed_meanwhile(pair.base)
+    raise service.changed_meanwhile(pair.base)
 
 
 def _store(reporter: Reporter, pair: _Pair, outcome: Outcome, thresholds: Thresholds) -> None:

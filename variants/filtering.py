@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from corpus.dictionaries.links import COMPATIBILITY, GAIJI
 from corpus.dictionaries.table import VariantTable
 
 
@@ -28,12 +29,16 @@ class Ruling:
 
 def rule_on(targets: Sequence[str], dictionary: VariantTable) -> Ruling:
     """Drop a profile if a target is only a variant of another, with no entry of its own, or is unlisted."""
-    for graph in targets:
-        if graph not in dictionary.headwords:
-            for link in dictionary.links_of(graph):
-                if link.other(graph) in targets and (link.variant == graph or not link.directed):
-                    return Ruling(Reason.MERE_VARIANT, graph, link.other(graph))
-    for graph in targets:
-        if graph not in dictionary:
+    words = dictionary.headwords
+    without_entry = [graph for graph in targets if graph not in words]
+    for graph in without_entry:
+        for link in dictionary.links_of(graph):
+            other = link.other(graph)
+            if other in targets and (other in words or link.variant == graph or not link.directed):
+                return Ruling(Reason.MERE_VARIANT, graph, other)
+    for graph in without_entry:
+        # Unicode and KR-Gaiji often only give one obscure form a second code, which explains nothing.
+        links = dictionary.links_of(graph)
+        if not any(link.source not in (COMPATIBILITY, GAIJI) or link.other(graph) in words for link in links):
             return Ruling(Reason.UNLISTED, graph)
     return Ruling(Reason.KEPT)

@@ -1,7 +1,6 @@
 """Choosing profiles, alike for the page, the API, the exports and the command."""
 
-import operator
-from functools import reduce
+from collections.abc import Sequence
 
 import django_filters
 from django.db.models import Case, Count, Max, Prefetch, Q, QuerySet, Sum, When
@@ -10,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from corpus.dictionaries.lookup import dictionary_table
 from corpus.graphs import split
 from jobs.errors import BadInput
+from variants.mining import REWRITES
 from variants.models import Profile, Verdict, WorkProfile
 
 UNPROBED = "unprobed"
@@ -19,6 +19,12 @@ ORDERS = {
     "samples": ["-sample_count", "slug"],
     "works": ["-work_count", "-sample_count", "slug"],
 }
+
+
+def with_any(graphs: Sequence[str]) -> Q:
+    """Profiles in which one of these graphs takes part, as itself or as what mining rewrote it to."""
+    forms = {*graphs, *(REWRITES.get(graph, graph) for graph in graphs)}
+    return Q(*(Q(graphs__contains=f" {form} ") for form in forms), _connector=Q.OR)
 
 
 class WorkProfileFilter(django_filters.FilterSet):
@@ -48,8 +54,7 @@ class WorkProfileFilter(django_filters.FilterSet):
         table = dictionary_table()
         profiles = Profile.objects.all()
         for graph in graphs:
-            forms = {graph, *table.variants_of(graph)}
-            profiles = profiles.filter(reduce(operator.or_, (Q(graphs__contains=f" {f} ") for f in forms)))
+            profiles = profiles.filter(with_any([graph, *table.variants_of(graph)]))
         return rows.filter(profile__in=profiles)
 
     def judged(self, rows: QuerySet[WorkProfile], name: str, value: str) -> QuerySet[WorkProfile]:

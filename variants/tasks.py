@@ -10,7 +10,7 @@ from jobs.kinds import job_kind
 from jobs.models import Job
 from jobs.reporter import Reporter
 from jobs.submitting import submit
-from variants.collating import collate, works_named
+from variants.collating import collate, stale_works, works_named
 from variants.mining import Thresholds
 
 
@@ -26,3 +26,7 @@ def submit_collation(request: HttpRequest | None, work: Work, base: str = "", **
         raise BadInput("{work} has only one witness. Import another to collate it.", work=work.pk)
     params = {"work": work.pk, **({"base": base} if base else {}), **thresholds}
     return submit("collate", params, subject=str(work), request=request)
+
+
+def submit_all_collations(request: HttpRequest) -> list[Job]:
+    return [submit_collation(request, work) for work in stale_works()]

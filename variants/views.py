@@ -1,6 +1,8 @@
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from corpus import dynasties
@@ -8,17 +10,19 @@ from corpus.dictionaries.links import MOE
 from corpus.dictionaries.lookup import source_labels
 from corpus.graphs import split
 from corpus.models import Work
+from corpus.search.serializers import read_options
 from jobs.access import staff_required
 from variants import exports
 from variants.characters import describe_character, is_character
 from variants.charts import places_chart, use_chart
-from variants.filters import WorkProfileFilter, in_full, profiles_of
+from variants.filters import WorkProfileFilter, in_full, profiles_of, with_any
 from variants.forms import DECISIONS, OverrideForm
 from variants.mining import REWRITES
 from variants.models import Override, Profile, WorkProfile
 from variants.rulings import override, taboos_of
 from variants.samples import SampleList
-from variants.tasks import submit_collation
+from variants.serializers import CollateSerializer
+from variants.tasks import submit_all_collations, submit_collation
 
 SELECTORS = ("work", "source_witness", "target_witness")
 
@@ -113,7 +117,17 @@ def export_samples(request: HttpRequest, slug: str, as_json: bool) -> HttpRespon
 @staff_required
 @require_POST
 def collate(request: HttpRequest, pk: str) -> HttpResponse:
-    return redirect(submit_collation(request, get_object_or_404(Work, pk=pk), request.POST.get("base", "")))
+    work = get_object_or_404(Work, pk=pk)
+    return redirect(submit_collation(request, work, **read_options(CollateSerializer, request.POST)))
+
+
+@staff_required
+@require_POST
+def collate_all(request: HttpRequest) -> HttpResponse:
+    if submit_all_collations(request):
+        return redirect("jobs")
+    messages.info(request, _("Every work that has two witnesses is already collated."))
+    return redirect("profiles")
 
 
 @require_safe
@@ -123,7 +137,9 @@ def character(request: HttpRequest, graph: str) -> HttpResponse:
     described = describe_character(graph)
     context = {
         "character": described,
-        "profiles": profiles_of(WorkProfile.objects.filter(profile__graphs__contains=f" {graph} ")),
+        "profiles": profiles_of(
+            WorkProfile.objects.filter(profile__in=Profile.objects.filter(with_any([graph])))
+        ),
         "used": any(count["count"] for form in described["use"] for count in form["dynasties"]),
         "chart": use_chart(described["use"]),
     }

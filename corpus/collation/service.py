@@ -21,8 +21,14 @@ def pairs_of(work: Work, base: str = "") -> list[tuple[Edition, Edition]]:
 
 def is_current(base: Edition, other: Edition, variant_pairs: np.ndarray) -> Alignment | None:
     """The stored alignment, if collating again would give the same."""
-    stored = Alignment.objects.filter(base=base, other=other).first()
+    stored = Alignment.objects.filter(base=base, other=other).defer("packed_runs").first()
     return stored if stored and stored.method == method_of(variant_pairs) else None
+
+
+def changed_meanwhile(edition: Edition) -> BadInput:
+    return BadInput(
+        "A witness of {work} changed while it was collated. Collate it again.", work=edition.work_id
+    )
 
 
 @transaction.atomic
@@ -30,9 +36,7 @@ def store(base: Edition, other: Edition, collated: Collated) -> Alignment:
     """Keep an alignment. Those of the work against another base go, so a work has one base at a time."""
     Work.objects.select_for_update().filter(pk=base.work_id).first()
     if Edition.objects.filter(pk__in=[base.pk, other.pk]).count() < 2:
-        raise BadInput(
-            "A witness of {work} changed while it was collated. Collate it again.", work=base.work_id
-        )
+        raise changed_meanwhile(base)
     Alignment.objects.filter(work_id=base.work_id).exclude(base=base).delete()
     runs, packed = collated.runs, collated.runs.to_bytes()
     earlier = Alignment.objects.filter(base=base, other=other).first()

@@ -11,10 +11,12 @@ from corpus.collation import ribbons
 from corpus.collation.comparison import Comparison
 from corpus.collation.places import Place, citation, find_place, locus
 from corpus.collation.spreads import KIND_NAMES, Spread, paragraphs
+from corpus.graphs import LACUNAE
 from corpus.models import Edition
 
 LINKED_GRAPHS = 30
 SEARCHED_GRAPHS = 200
+DISPLAY = {"view": "apparatus", "setting": "vertical", "variants": "hide"}
 
 
 def _edition(work: str, witness: str) -> Edition:
@@ -28,20 +30,26 @@ def _comparison(work: str, witness: str, other: str) -> Comparison:
     raise Http404
 
 
+def _display(request: HttpRequest, *names: str) -> str:
+    """The start of a query that carries these choices of display over to another view."""
+    return "".join(f"{name}={DISPLAY[name]}&" for name in names if request.GET.get(name) == DISPLAY[name])
+
+
 def _reading(request: HttpRequest, edition: Edition, place: Place) -> dict[str, Any]:
     """What the reader's frame needs, with one witness or two."""
     start, end = place.passage or place.shown
-    position = f"?at={start}&to={end}#here" if place.passage else f"?juan={place.part.key}"
+    position = f"at={start}&to={end}#here" if place.passage else f"juan={place.part.key}"
+    address = request.build_absolute_uri(f"{request.path}?{position}")
     graphs = edition.text.graphs(start, min(end, start + SEARCHED_GRAPHS)) if place.passage else []
     return {
         "edition": edition,
         "work": edition.work,
         "place": place,
-        "position": position,
+        "position": _display(request, "setting", "variants") + position,
         "has_pages": bool(edition.text.pages.at(end - 1)),
-        "citation": f"{citation(edition, start, end)} {request.build_absolute_uri(request.path + position)}",
+        "citation": f"{citation(edition, start, end)} {address}",
         "quoted": "".join(graphs),
-        "linked_graphs": list(dict.fromkeys(graphs))[:LINKED_GRAPHS],
+        "linked_graphs": [graph for graph in dict.fromkeys(graphs) if graph not in LACUNAE][:LINKED_GRAPHS],
         "comparisons": Comparison.all_from(edition),
         "vertical": request.GET.get("setting") == "vertical",
     }
@@ -67,13 +75,13 @@ def compare(request: HttpRequest, work: str, witness: str, other: str) -> HttpRe
         "comparison": comparison,
         "spread": spread,
         "variants": variants,
-        "swapped_url": comparison.swapped().get_absolute_url(),
+        "swapped_url": f"{comparison.swapped().get_absolute_url()}?{_display(request, *DISPLAY)}",
     }
     if found := spread.other_passage:
         context["other_citation"] = citation(comparison.other, *found)
-        context["swapped_url"] += f"?at={found[0]}&to={found[1]}#here"
+        context["swapped_url"] += f"at={found[0]}&to={found[1]}#here"
     elif found := comparison.segments.runs.span_in_b(*place.shown):
-        context["swapped_url"] += f"?at={found[0]}#here"
+        context["swapped_url"] += f"at={found[0]}#here"
     return render(request, "collation/compare.html", context)
 
 

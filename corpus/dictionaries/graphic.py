@@ -1,8 +1,10 @@
 """Tell another way of writing a word from another word."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
-from corpus.dictionaries.links import ATTESTED
+from corpus.dictionaries.links import ATTESTED, Link
 from corpus.dictionaries.table import VariantTable
 
 # Three words that copyists and block cutters did not keep apart.
@@ -18,16 +20,21 @@ class GraphicVariants:
         return bool(self.sources(a, b))
 
     def sources(self, a: str, b: str) -> list[str]:
-        """The keys of the sources by which two different graphs write one word. None, if they do not."""
+        """The keys of the sources by which two different graphs write one word; empty if they do not."""
         table = self.table
         links = table.links_between(a, b)
-        to_a, to_b = table.standard(a), table.standard(b)
-        word_a, word_b = to_a.standard if to_a else a, to_b.standard if to_b else b
-        if not links and word_a == word_b:
+        to_a, to_b = self._standard(a), self._standard(b)
+        words = to_a.standard if to_a else a, to_b.standard if to_b else b
+        if not links and words[0] == words[1]:
             links = [link for link in (to_a, to_b) if link]
         sources = list(dict.fromkeys(link.source for link in links))
-        # Witnesses also exchange words, again and again: Qing copyists wrote 敵 for 虜, and 元 for 玄.
-        two_words = table.distinct(word_a, word_b) and not table.links_between(word_a, word_b)
-        if frozenset((a, b)) in self.attested and (sources or not two_words or {a, b} <= ONE_SHAPE):
-            sources.append(ATTESTED)
+        if frozenset((a, b)) in self.attested:
+            # Witnesses also exchange words, again and again: Qing copyists wrote 敵 for 虜, and 元 for 玄.
+            two_words = table.distinct(*words) and not table.links_between(*words)
+            if sources or not two_words or {a, b} <= ONE_SHAPE:
+                sources.append(ATTESTED)
         return sources
+
+    @cached_property
+    def _standard(self) -> Callable[[str], Link | None]:
+        return lru_cache(20_000)(self.table.standard)

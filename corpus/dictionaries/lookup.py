@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 from cachetools import LRUCache, cached
-from django.db.models import Count, Max, Q
+from django.db.models import Q
 from django.utils.translation import gettext as _
 from numpy.typing import NDArray
 
@@ -38,8 +38,8 @@ def _revision() -> tuple[object, ...]:
 
 
 def _attested_revision() -> tuple[object, ...]:
-    newest = Attestation.objects.aggregate(Count("pk"), Max("pk"), Max("alignment__collated_at"))
-    return *_revision(), *newest.values()
+    newest = Attestation.objects.values_list("pk", "alignment__collated_at").last()
+    return *_revision(), Attestation.objects.count(), newest
 
 
 def _gaiji_links() -> Iterator[Link]:

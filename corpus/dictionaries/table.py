@@ -30,9 +30,6 @@ class VariantTable:
             self._by_graph[link.variant].append(link)
             self._by_graph[link.standard].append(link)
 
-    def __contains__(self, graph: str) -> bool:
-        return graph in self.headwords or graph in self._by_graph
-
     def links_of(self, graph: str) -> Iterator[Link]:
         yield from self._by_graph.get(graph, ())
         if link := selector_link(graph):
@@ -46,7 +43,9 @@ class VariantTable:
         return variants
 
     def links_between(self, a: str, b: str) -> list[Link]:
-        return self.variants_of(a).get(b) or self.variants_of(b).get(a, [])
+        # A variation selector's link is found only from the longer of the two.
+        a, b = (a, b) if len(a) >= len(b) else (b, a)
+        return [link for link in self.links_of(a) if b in link[:2]]
 
     def distinct(self, a: str, b: str) -> bool:
         """Whether each is a word of its own, even if one may also be written for the other (云, 雲)."""

@@ -116,6 +116,18 @@ def test_a_new_dictionary_turns_a_reading_into_a_variant_and_is_named(client, co
     assert visit(client, "/works/W/A/with/B/").xpath(marked) == ["graphic variant: My <table>"]
 
 
+def test_the_display_is_kept_from_view_to_view_but_not_cited(client, collated):
+    collated("大道行也", "大道之行也")
+    page = visit(client, "/works/W/A/with/B/?at=2&view=apparatus&setting=vertical&variants=hide")
+    assert page.xpath("//a[.='A alone']/@href") == [
+        "/works/W/A/?setting=vertical&variants=hide&at=2&to=3#here"
+    ]
+    assert page.xpath("//a[.='Swap the witnesses']/@href") == [
+        "/works/W/B/with/A/?view=apparatus&setting=vertical&variants=hide&at=3&to=4#here"
+    ]
+    assert page.xpath("//button/@data-copy")[0].endswith("/works/W/A/with/B/?at=2&to=3#here")
+
+
 def test_the_apparatus(client, collated):
     collated("大道行也天下爲公講信修睦", "大道之行也天下為公講信睦")
     assert texts(visit(client, "/works/W/A/with/B/?view=apparatus"), "//article//li") == [

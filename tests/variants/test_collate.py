@@ -121,6 +121,29 @@ def test_staff_collate_as_a_job(make_work, client, staff_client, run_jobs, url, 
     assert "Read B beside A" in client.get(job.get_absolute_url()).text
 
 
+def test_the_form_takes_thresholds_and_leaves_blank_ones_as_they_are(make_work, staff_client, run_jobs):
+    make_work("彊" * 8 + "強" * 5, collated=False)
+    url = "/works/W/collate/"
+    assert staff_client.post(url, {"min_samples": "0"}).status_code == 400
+    for occurrences, profiles in (("", 0), ("10", 1)):
+        staff_client.post(url, {"base": "A", "min_occurrences": occurrences, "min_samples": "5"})
+        assert [job.result["profiles"] for job in run_jobs()] == [profiles]
+
+
+@pytest.mark.parametrize("url", ["/collate/", "/api/v1/collate/"])
+def test_collating_all_is_one_job_for_each_work_that_needs_it(
+    make_work, make_edition, client, staff_client, run_jobs, url
+):
+    for work in "UVW":
+        make_work(work=work, collated=work == "V")
+    make_edition("大道之行", work="X")
+    client.post(url)
+    assert run_jobs() == []
+    for expected in (["U", "W"], []):
+        staff_client.post(url)
+        assert sorted(job.result["work"] for job in run_jobs()) == expected
+
+
 def test_slugs_fit_an_address():
     assert slug_of("幹", ["[艹/幹]", "幹"]) == "幹-[艹_幹]幹"
     many = [f"&KR{number:04d};" for number in range(40)]

@@ -5,9 +5,8 @@ from corpus.dictionaries.table import VariantTable
 from variants.filtering import Reason, Ruling, rule_on
 from variants.taboo import taboos_among
 
-DICTIONARY = VariantTable(
-    [Link(*pair, "moe") for pair in ("爲為", "彊強", "暦曆", "歴歷")], headwords="為強彊曆歷所"
-)
+LINKS = [Link(*pair, "moe") for pair in ("爲為", "彊強", "暦曆", "歴歷", "既旣")]
+DICTIONARY = VariantTable([*LINKS, Link("&KR0004;", "𥘉", "gaiji")], headwords="為強彊曆歷所既初")
 
 
 @pytest.mark.parametrize(
@@ -16,7 +15,9 @@ DICTIONARY = VariantTable(
         ("為爲", Ruling(Reason.MERE_VARIANT, "爲", "為")),
         ("強彊", Ruling(Reason.KEPT)),
         ("暦歴", Ruling(Reason.KEPT)),
+        ("既旣", Ruling(Reason.MERE_VARIANT, "旣", "既")),
         ("所𫠦", Ruling(Reason.UNLISTED, "𫠦")),
+        (["&KR0004;", "初"], Ruling(Reason.UNLISTED, "&KR0004;")),
     ],
 )
 def test_rulings(targets, ruling):

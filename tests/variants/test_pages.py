@@ -166,7 +166,9 @@ def test_a_characters_page(corpus, client):
     counts = [(row["dynasty"], row["count"]) for row in described["use"][0]["dynasties"]]
     assert counts == [("周", 30), ("漢", 60), ("宋", 0)]
     assert client.get(first["works"][0]["example"]).status_code == 200
-    assert "清高宗弘曆" in client.get("/characters/曆/").text
+    calendar = client.get("/characters/曆/")
+    assert "清高宗弘曆" in calendar.text
+    assert [profile.slug for profile in calendar.context["profiles"]] == ["厯-暦歴"]
 
 
 @pytest.mark.parametrize("text", ["強彊", "a", "□"])
