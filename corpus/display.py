@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from corpus.graphs import is_graph, tokens
+from corpus.graphs import COMPOUND, is_graph, tokens
 from corpus.models import Gaiji
 from corpus.text import Text
 
@@ -41,6 +41,9 @@ def graph_html(graph: str) -> SafeString:
 
 def graphs_html(text: str | Iterable[str]) -> SafeString:
     """A list of graphs, or a string, which keeps its punctuation."""
+    whole = text if isinstance(text, str) else "".join(text := list(text))
+    if not COMPOUND.search(whole):
+        return escape(whole)
     pieces = tokens(text) if isinstance(text, str) else ((graph, True) for graph in text)
     return mark_safe("".join(graph_html(piece) if is_one else escape(piece) for piece, is_one in pieces))
 
