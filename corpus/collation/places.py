@@ -1,13 +1,14 @@
 """From an address to a place in a witness, and from a place to its citation."""
 
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from django.http import Http404
 from django.utils.translation import gettext as _
 
 from corpus.collation.layout import Part, parts_of
+from corpus.editions.juan import AGAIN
 from corpus.models import Edition
 from jobs.errors import BadInput
 
@@ -67,11 +68,14 @@ def _passage(query: Mapping[str, str], length: int) -> tuple[int, int]:
 def _page(edition: Edition, label: str, juan: str) -> tuple[int, int]:
     """A page by its full label, 001-2b, or as 2b within a juan. Its first graph is the passage."""
     text = edition.text
+    juan = juan.partition(".")[0]
     found = [
         at
         for at, page in text.pages.between(0, len(text))
-        if page == label or (page.endswith(f"-{label}") and text.juan.at(at) == juan.partition(".")[0])
+        if page == label
+        or (page.endswith(f"-{label}") and text.juan.at(at).rstrip(AGAIN) == juan.rstrip(AGAIN))
     ]
+    found.sort(key=lambda at: text.juan.at(at) != juan)
     if not found:
         raise BadInput("{witness} has no page {page} there.", witness=edition.witness, page=label[:40])
     return found[0], found[0] + 1
@@ -79,14 +83,16 @@ def _page(edition: Edition, label: str, juan: str) -> tuple[int, int]:
 
 def locus(edition: Edition, start: int, end: int) -> str:
     """The juan and printed pages of a passage."""
-    text = edition.text
-    juan, pages = (
-        "–".join(dict.fromkeys(filter(None, [landmarks.at(start), landmarks.at(max(end - 1, start))])))
-        for landmarks in (text.juan, text.pages)
-    )
+    text, ends = edition.text, (start, max(end - 1, start))
+    juan = _span(text.juan.at(at).rstrip(AGAIN) for at in ends)
+    pages = _span(map(text.pages.at, ends))
     if pages:
         return _("juan {juan}, page {pages}").format(juan=juan, pages=pages)
     return _("juan {juan}, graphs {first}–{last}").format(juan=juan or 1, first=start + 1, last=end)
+
+
+def _span(labels: Iterable[str]) -> str:
+    return "–".join(dict.fromkeys(filter(None, labels)))
 
 
 def describe_witness(edition: Edition) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from corpus.editions.assembly import (
     CLOSE,
@@ -15,6 +15,7 @@ from corpus.editions.assembly import (
     fold_compounds,
     without_controls,
 )
+from corpus.editions.juan import juan_by_pages
 from corpus.graphs import split
 from corpus.text import Text
 
@@ -87,6 +88,7 @@ def read_kanripo(sources: Mapping[int, str], siglum: str = "") -> KanripoEdition
         pages=[page.label for page in pages],
         headings=[label for page in pages for label in page.headings],
     )
+    text = replace(text, juan=juan_by_pages(text))
     repeated_graphs = len(assemble(*fold_compounds("".join(repeats)), juan=[]))
     foreign = sorted(sources.keys() - own.keys())
     return KanripoEdition(text, header(sources, "TITLE"), len(repeats), repeated_graphs, foreign)

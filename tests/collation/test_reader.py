@@ -57,6 +57,14 @@ def test_a_passage_is_highlighted_cited_and_linked_on(client, make_edition):
     assert "/characters/%E6%B0%B4/" in page.xpath("//a/@href")
 
 
+def test_a_stray_stretch_of_a_juan_is_found_and_cited_by_its_plain_number(client, make_edition):
+    make_edition(read_kanripo({7: "<pb:K_W_002-9a>跋<pb:K_W_001-1a>勸學<pb:K_W_002-1a>不苟"}).text)
+    for query in ("juan=2′", "juan=2&page=9a"):
+        page = visit(client, f"/works/W/A/?{query}")
+        assert "跋" in texts(page, "//article")[0]
+        assert "juan 2, page 002-9a." in page.xpath("//button/@data-copy")[0]
+
+
 @pytest.mark.parametrize("query", ["page=002-1b", "juan=2&page=1b", "at=62"])
 def test_going_to_a_printed_page(client, make_edition, query):
     make_edition(XUNZI)

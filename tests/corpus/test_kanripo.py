@@ -72,6 +72,21 @@ def test_text_before_the_first_mark_of_a_juan_is_on_its_first_page():
     assert [text.pages.at(i) for i in range(3)] == ["001-9b", "002-1a", "002-1b"]
 
 
+@pytest.mark.parametrize(
+    ("files", "juan"),
+    [
+        ([f"序{pb('003-1a')}甲", f"乙{pb('003-1b')}丙{pb('004-1a')}丁"], ["1", "3", "3", "3", "4"]),
+        ([f"{pb('000-1a')}序{pb('010-1a')}甲"], ["0", "10"]),
+        ([f"{pb('002-1a')}甲{pb('001-1a')}乙{pb('002-1b')}丙丁"], ["2′", "1", "2", "2"]),
+        ([f"{pb('001-1a')}甲", f"{pb('001-2a')}乙"], ["1", "2"]),
+        ([f"{pb('1a')}甲", "乙"], ["1", "2"]),
+    ],
+)
+def test_juan_are_those_of_the_pages_and_failing_that_of_the_files(files, juan):
+    text = read(*files).text
+    assert [text.juan.at(i) for i in range(len(text))] == juan
+
+
 def test_a_stray_angle_bracket_loses_nothing():
     assert written(read(f"君<子曰¶\n學{pb('001-1b')}不").text) == "君子曰學不"
 

@@ -24,11 +24,11 @@ def test_a_word_or_an_ambiguous_form_has_none(graph):
 def test_links_are_not_transitive():
     table = builtin_table()
     assert set(table.variants_of("历")) >= {"曆", "歷"}
-    assert not table.are_variants("曆", "歷")
+    assert not table.links_between("曆", "歷")
 
 
 def test_japanese_mergers_of_words_are_left_out():
-    assert not builtin_table().are_variants("予", "豫")
+    assert not builtin_table().links_between("予", "豫")
 
 
 def test_distinct_words():
