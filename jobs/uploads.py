@@ -1,7 +1,9 @@
 """Keep uploaded files in the data folder, where a worker on any host can read them."""
 
+import json
 import shutil
 import uuid
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -25,10 +27,14 @@ def _folder(upload: str) -> Path:
 def stash(files: Iterable[UploadedFile]) -> str:
     """Returns the value for the job's `upload` parameter. The files go when the job is deleted."""
     upload = uuid.uuid4().hex
+    storage, paths = FileSystemStorage(_folder(upload)), []
+    namesakes: Counter[str] = Counter()
     try:
-        for number, file in enumerate(files):
-            # A folder each, so that two files may share a name.
-            FileSystemStorage(_folder(upload) / f"{number:04d}").save(file.name, file)
+        for file in files:
+            # Files chosen together share a folder, as the juan of one witness do. Namesakes go into another.
+            namesakes[name := str(file.name).casefold()] += 1
+            paths.append(storage.save(f"{namesakes[name]}/{file.name}", file))
+        (_folder(upload) / "order.json").write_text(json.dumps(paths))
     except OSError:
         discard(upload)
         raise
@@ -36,7 +42,8 @@ def stash(files: Iterable[UploadedFile]) -> str:
 
 
 def stashed(upload: str) -> list[Path]:
-    return sorted(_folder(upload).glob("*/*"))
+    """In the order in which they were given."""
+    return [_folder(upload) / path for path in json.loads((_folder(upload) / "order.json").read_text())]
 
 
 def discard(upload: str) -> None:

@@ -109,13 +109,29 @@ def test_upload_runs_as_a_job_and_keeps_text_as_text(staff_client, run_jobs):
     assert "&lt;b&gt;勸學" in staff_client.get("/works/W/").text
 
 
+def test_uploaded_files_are_the_juan_of_a_named_witness(staff_client, run_jobs):
+    files = [SimpleUploadedFile(name, text.encode()) for name, text in [("10.txt", "乙"), ("9.txt", "甲")]]
+    staff_client.post("/editions/upload/", {"files": files, "work": "W", "witness": "A"})
+    run_jobs()
+    assert stored() == {("W", "A"): "甲乙"}
+
+
+def test_uploaded_kanripo_files_make_one_edition(staff_client, run_jobs):
+    pages = {f"KR3a0002_00{n}.txt": f"<pb:KR3a0002_WYG_00{n}-1a>{XUNZI[n:]}" for n in (1, 2)}
+    files = [SimpleUploadedFile(name, text.encode()) for name, text in pages.items()]
+    staff_client.post("/editions/upload/", {"files": files})
+    run_jobs()
+    assert stored() == {("KR3a0002", "WYG"): XUNZI[1:] + XUNZI[2:]}
+
+
 def test_a_bad_upload_fails_its_job_readably(staff_client, run_jobs):
-    file = SimpleUploadedFile("big5.txt", TYPED.encode("big5"))
-    url = staff_client.post("/api/v1/editions/", {"files": [file], "work": "W"}).json()["url"]
+    files = [SimpleUploadedFile(f"{name}.txt", TYPED.encode(name)) for name in ("utf-8", "big5")]
+    url = staff_client.post("/api/v1/editions/", {"files": files, "work": "W"}).json()["url"]
     run_jobs()
     job = staff_client.get(url).json()
     assert job["state"] == "failed"
     assert job["error"].startswith("big5.txt is not UTF-8")
+    assert stored() == {}
 
 
 def test_the_sample_goes_when_a_real_text_arrives(make_edition):
