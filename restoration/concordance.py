@@ -4,26 +4,12 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from restoration.tokens import GAP, LOSS, PUNCTUATION, Line, is_reading
+from restoration.prediction import Inventory
+from restoration.tokens import GAP, LOSS, PUNCTUATION, Line
 
 REACH = 8  # how far to either side a context is compared
 EDGE, BLANK, FIRST_TOKEN = 0, 1, 2  # beyond the end of a line; a gap in the corpus
 ANY, UNSEEN, CUT = -1, -2, -3  # in a query: a gap; a token that no line has; beyond a loss
-
-
-class Inventory:
-    """The graphs that can be proposed, in the order of every array of probabilities."""
-
-    def __init__(self, graphs: Sequence[str]) -> None:
-        self.graphs = list(graphs)
-        self.numbers = {graph: number for number, graph in enumerate(self.graphs)}
-
-    @classmethod
-    def of(cls, lines: Sequence[Line]) -> "Inventory":
-        return cls(sorted({token for line in lines for token in line if is_reading(token)}))
-
-    def __len__(self) -> int:
-        return len(self.graphs)
 
 
 class Concordance:

@@ -1,5 +1,6 @@
 """From probabilities of single graphs to readings of whole gaps."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,8 +8,8 @@ import numpy as np
 
 from jobs.progress import N_, Progress, silent
 from restoration.concordance import EDGE, Concordance
-from restoration.formula import Query, estimate
-from restoration.protocol import Predictor
+from restoration.formula import estimate
+from restoration.prediction import Predictor, Query
 from restoration.tokens import GAP, LOSS, Line, is_legible, unpunctuated
 
 WHOLE = 96  # a text up to this length is shown whole, so that its gaps share one pass of the encoder
@@ -51,9 +52,8 @@ def search(
             for number in part:
                 longer = []
                 for begun, probability in beams[number]:
-                    row = next(rows)
-                    for at in np.argsort(-row, kind="stable")[: max(count, width)]:
-                        longer.append(((*begun, model.inventory.graphs[at]), probability * float(row[at])))
+                    for graph, chance in next(rows).best(max(count, width)):
+                        longer.append(((*begun, graph), probability * chance))
                 longer.sort(key=lambda reading: -reading[1])
                 promising = [reading for reading in longer[:width] if reading[1] >= HOPELESS * longer[0][1]]
                 beams[number] = longer[:count] if runs[number].length == step + 1 else promising
@@ -63,11 +63,8 @@ def search(
 
 def likelihood(model: Predictor, run: Run, graphs: Sequence[str]) -> float:
     """The probability of one reading, as the search would give it. An unknown graph makes it 0."""
-    numbers = [model.inventory.numbers.get(graph, -1) for graph in graphs]
-    if -1 in numbers:
-        return 0.0
-    rows = model.predict([run.query(graphs[:known]) for known in range(len(graphs))])
-    return float(np.prod(rows[np.arange(len(graphs)), numbers], dtype=float))
+    predictions = model.predict([run.query(graphs[:known]) for known in range(len(graphs))])
+    return math.prod(prediction.of(graph) for prediction, graph in zip(predictions, graphs, strict=True))
 
 
 def lengths(bare: Concordance, line: Line, position: int, width: int = 12) -> np.ndarray:

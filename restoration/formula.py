@@ -4,15 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from restoration.concordance import ANY, Concordance, Inventory
+from restoration.concordance import ANY, Concordance
+from restoration.prediction import Inventory, Prediction, Query
 from restoration.tokens import PUNCTUATION, Line
 
 ORDER = 3
 DISCOUNT = 0.85
 TEMPERING = 0.72  # products of estimates are overconfident; chosen on held-out training lines
 
-Query = tuple[Line, int]
-"""A line, and the position of one of its gaps."""
 Counts = dict[tuple[int, int], np.ndarray]
 
 
@@ -63,10 +62,10 @@ class FormulaModel:
         self.punctuated = Concordance(lines, self.inventory)
         self.bare = Concordance(lines, self.inventory, punctuated=False)
 
-    def predict(self, queries: Sequence[Query]) -> np.ndarray:
-        rows = []
+    def predict(self, queries: Sequence[Query]) -> list[Prediction]:
+        predictions = []
         for line, position in queries:
             concordance = self.punctuated if has_punctuation(line) else self.bare
-            rows.append(estimate(concordance, concordance.context(line, position))[0])
-        tempered = np.array(rows) ** TEMPERING
-        return tempered / tempered.sum(1, keepdims=True)
+            row = estimate(concordance, concordance.context(line, position))[0] ** TEMPERING
+            predictions.append(Prediction(self.inventory, row / row.sum()))
+        return predictions

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
 from jobs.errors import BadInput
 from jobs.progress import N_, Progress, silent
-from restoration.concordance import Inventory
-from restoration.formula import Query
 from restoration.glyphnet import GlyphNet
+from restoration.prediction import Prediction, Predictor, Query
 from restoration.tokens import GAP, Line, is_reading
 
 PASSES = 8
@@ -18,16 +17,9 @@ BINS = 10
 FLOOR = 1e-6  # the probability of a graph that a model cannot produce, for perplexity
 
 
-class Predictor(Protocol):
-    inventory: Inventory
-
-    def predict(self, queries: Sequence[Query]) -> np.ndarray:
-        """For each gap, a probability for every graph of the inventory."""
-
-
 @dataclass
 class Outcome:
-    """What a model made of one masked graph. Ranks count from 0; a graph it cannot produce has none."""
+    """What a model made of one masked graph. Ranks count from 0, and are infinite past the tenth."""
 
     line: int
     rank: float
@@ -54,23 +46,16 @@ def outcomes(
     for number, line in enumerate(lines):
         progress(number, len(lines), N_("Scoring"))
         if cases := list(masked(line)):
-            rows = model.predict([query for query, _ in cases])
-            found += [
-                judge(number, row, case[1], model.inventory, net)
-                for row, case in zip(rows, cases, strict=True)
-            ]
+            for prediction, (_, answer) in zip(model.predict([q for q, _ in cases]), cases, strict=True):
+                found.append(judge(number, prediction, answer, net))
     return found
 
 
-def judge(line: int, row: np.ndarray, answer: str, inventory: Inventory, net: GlyphNet) -> Outcome:
-    def rank(graph: str) -> float:
-        at = inventory.numbers.get(graph)
-        # Ties go as they do in a list of candidates: by the order of the inventory.
-        return np.inf if at is None else int((row > row[at]).sum() + (row[:at] == row[at]).sum())
-
-    probability = float(row[inventory.numbers[answer]]) if answer in inventory.numbers else 0.0
-    nearest = min(map(rank, [answer, *net.variants(answer)]))
-    return Outcome(line, rank(answer), nearest, probability, float(row.max()))
+def judge(line: int, prediction: Prediction, answer: str, net: GlyphNet) -> Outcome:
+    best = prediction.best(10)
+    ranks = {graph: rank for rank, (graph, _) in enumerate(best)}
+    nearest = min(ranks.get(form, np.inf) for form in [answer, *net.variants(answer)])
+    return Outcome(line, ranks.get(answer, np.inf), nearest, prediction.of(answer), best[0][1])
 
 
 def summarise(found: Sequence[Outcome]) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from restoration.collection import SHOWN, Collection
 from restoration.damage import DamagedText, Gap
 from restoration.decoding import Reading, Run
 from restoration.notation import Sign
-from restoration.protocol import Predictor
+from restoration.prediction import Predictor
 from restoration.spelling import model_form
 from restoration.tokens import GAP, LOSS, is_legible, unpunctuated
 
@@ -77,8 +77,10 @@ def restore(
         best = sorted(readings[gap], key=lambda reading: -reading[1])[:CANDIDATES]
         run, accepted = text.run(forms, gap, len(best[0][0])), None
         if typed := text.accepted.get(gap.number):
-            known = restorer.model.inventory.numbers
-            graphs = [g if g in known else model_form(Sign("graph", g), collection.counts) for g in typed]
+            graphs = [
+                g if g in collection.counts else model_form(Sign("graph", g), collection.counts)
+                for g in typed
+            ]
             probability = dict(best).get(tuple(graphs))
             if probability is None:
                 chance = decoding.likelihood(restorer.model, text.run(forms, gap, len(graphs)), graphs)

@@ -19,6 +19,25 @@ PAD, UNK, CLS, SEP, MASK = range(5)
 HAN = regex.compile(r"\p{Han}")
 
 
+def has_bfloat16(device: torch.device) -> bool:
+    """Where the hardware lacks it, bfloat16 is emulated, and far slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()
+
+
+def _attend(attention: Any, hidden: torch.Tensor, visible: torch.Tensor) -> torch.Tensor:
+    query, key, value = (
+        projection(hidden).unflatten(-1, (attention.num_attention_heads, -1)).transpose(1, 2).float()
+        for projection in (attention.query, attention.key, attention.value)
+    )
+    dropout = attention.dropout.p if attention.training else 0.0
+    # On a CPU, attention over short lines is three times as fast in float32.
+    with torch.autocast("cpu", enabled=False):
+        attended = nn.functional.scaled_dot_product_attention(query, key, value, visible, dropout)
+    return attended.transpose(1, 2).flatten(2)
+
+
 class Network(nn.Module):
     """One token for each graph, and an output layer that runs only at masked positions.
 
@@ -30,7 +49,6 @@ class Network(nn.Module):
         super().__init__()
         self.config = copy.deepcopy(config)
         self.config.vocab_size, self.config.pad_token_id = len(tokens), PAD
-        self.config._attn_implementation = "sdpa"
         self.tokens, self.entry = list(tokens), entry
         self.ids = {token: number for number, token in enumerate(tokens)} | {GAP: MASK, LOSS: MASK}
         self.bert = BertModel(self.config, add_pooling_layer=False)
@@ -50,11 +68,17 @@ class Network(nn.Module):
         """Logits at the positions where `wanted` is true, in row order."""
         visible = (ids != PAD)[:, None, None, :]
         hidden = self.bert.embeddings(input_ids=ids)
-        for number, layer in enumerate(self.bert.encoder.layer):
-            if number == self.entry:
-                hidden = hidden + self.offsets(ids)
-            hidden = layer(hidden, visible)
-        return self.output(self.transform(hidden[wanted]))
+        layers: Any = self.bert.encoder.layer
+        with torch.autocast(ids.device.type, torch.bfloat16, enabled=has_bfloat16(ids.device)):
+            for number, layer in enumerate(layers):
+                if number == self.entry:
+                    hidden = hidden + self.offsets(ids)
+                attended = _attend(layer.attention.self, hidden, visible)
+                if number == len(layers) - 1:
+                    attended, hidden = attended[wanted], hidden[wanted]
+                hidden = layer.attention.output(attended, hidden)
+                hidden = layer.output(layer.intermediate(hidden), hidden)
+            return self.output(self.transform(hidden)).float()
 
     def freeze(self, layers: int) -> None:
         """Fix the lowest layers, and with them the embeddings."""

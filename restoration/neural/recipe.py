@@ -7,7 +7,7 @@ NET_USES = ("none", "replace", "inject")
 
 @dataclass(frozen=True)
 class Recipe:
-    epochs: int = 10  # of task-adaptive pretraining, on inscriptions
+    epochs: int = 14  # of task-adaptive pretraining, on inscriptions
     dapt_epochs: int = 0  # of domain-adaptive pretraining, on pre-Qin texts
     dapt_graphs: int = 0  # train on a sample of this size; 0 means all
     net: str = "inject"

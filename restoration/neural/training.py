@@ -116,6 +116,5 @@ def _losses(network: Network, batch: list[Example]) -> torch.Tensor:
         for position, graph in example.answers.items():
             answers[row, position + 1] = network.ids.get(graph, UNK)
     ids, answers = ids.to(device), answers.to(device)
-    with torch.autocast("cuda", torch.bfloat16, enabled=device.type == "cuda"):
-        logits = network(ids, answers >= 0)
-    return torch.nn.functional.cross_entropy(logits.float(), answers[answers >= 0], reduction="none")
+    logits = network(ids, answers >= 0)
+    return torch.nn.functional.cross_entropy(logits, answers[answers >= 0], reduction="none")

@@ -7,10 +7,10 @@ from lxml import etree
 
 from jobs.errors import BadInput
 from restoration import decoding, exports, protocol, workbench
-from restoration.concordance import Inventory
 from restoration.damage import DamagedText
 from restoration.formula import FormulaModel
 from restoration.glyphnet import Edge, GlyphNet
+from restoration.prediction import Inventory, Prediction
 
 
 @pytest.fixture
@@ -141,11 +141,9 @@ def test_epidoc_is_valid(restore, sources):
 
 def test_the_protocol_asks_for_each_graph_once_and_counts_misses():
     class Fixed:
-        inventory = Inventory("甲乙")
-
         def predict(self, queries):
             assert all(line[at] == "□" for line, at in queries)
-            return np.array([[0.75, 0.25]] * len(queries))
+            return [Prediction(Inventory("甲乙"), np.array([0.75, 0.25]))] * len(queries)
 
     lines = [[*"甲甲，乙□丙甲甲甲甲。", "[UNK-00020-0]"]]
     scores = protocol.summarise(protocol.outcomes(Fixed(), lines, GlyphNet([Edge("丙", "甲")])))

@@ -1,0 +1,1 @@
+"""Rank candidates by counts, by the closest inscriptions, and by the rest of the text itself."""
