@@ -63,7 +63,7 @@ def summarise(found: Sequence[Outcome]) -> dict[str, Any]:
         raise BadInput("There is no graph to score.")
     ranks, lines = np.array([o.rank for o in found]), np.array([o.line for o in found])
     confidence = np.array([o.confidence for o in found])
-    bins = np.minimum((confidence * BINS).astype(int), BINS - 1)
+    bins = _bins(confidence)
     scores: dict[str, Any] = {"positions": len(found)}
     for k in (1, 5, 10):
         scores[f"top{k}"] = float(np.mean(ranks < k))
@@ -71,9 +71,7 @@ def summarise(found: Sequence[Outcome]) -> dict[str, Any]:
     for k in (1, 10):
         scores[f"top{k}_variants"] = float(np.mean([o.variant_rank < k for o in found]))
     scores["perplexity"] = float(np.exp(-np.mean(np.log([max(o.probability, FLOOR) for o in found]))))
-    scores["calibration_error"] = float(
-        np.abs(np.bincount(bins, confidence - (ranks == 0))).sum() / len(found)
-    )
+    scores["calibration_error"] = calibration_error(confidence, ranks == 0)
     scores["reliability"] = [
         {
             "confidence": float(confidence[bins == b].mean()),
@@ -83,6 +81,15 @@ def summarise(found: Sequence[Outcome]) -> dict[str, Any]:
         for b in np.unique(bins)
     ]
     return scores
+
+
+def _bins(confidence: np.ndarray) -> np.ndarray:
+    return np.minimum((confidence * BINS).astype(int), BINS - 1)
+
+
+def calibration_error(confidence: np.ndarray, right: np.ndarray) -> float:
+    """How far the first choice's probability is from its accuracy, on average over ten bins."""
+    return float(np.abs(np.bincount(_bins(confidence), confidence - right)).sum() / len(right))
 
 
 def interval(right: np.ndarray, groups: np.ndarray) -> list[float]:

@@ -1,0 +1,1 @@
+"""Date an inscription by its wording."""
