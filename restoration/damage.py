@@ -28,17 +28,22 @@ class Gap:
     is_loss: bool
 
 
+def read_signs(text: str) -> list[Sign]:
+    if len(text) > MAX_CHARACTERS:
+        raise BadInput("The text is longer than {limit} characters.", limit=MAX_CHARACTERS)
+    signs = notation.read(text)
+    if not any(sign.kind == "graph" for sign in signs):
+        raise BadInput("Type at least one Chinese graph, with □ for each lost one.")
+    if sum(sign.counts for sign in signs) > MAX_GRAPHS:
+        raise BadInput("The text has more than {limit} graphs. Divide it.", limit=MAX_GRAPHS)
+    return signs
+
+
 class DamagedText:
     """Raises `BadInput` for what cannot be restored, so that a request is refused before it is queued."""
 
     def __init__(self, text: str, accepted: Mapping[str, str] | None = None) -> None:
-        if len(text) > MAX_CHARACTERS:
-            raise BadInput("The text is longer than {limit} characters.", limit=MAX_CHARACTERS)
-        self.text, self.signs = text, notation.read(text)
-        if not any(sign.kind == "graph" for sign in self.signs):
-            raise BadInput("Type at least one Chinese graph, with □ for each lost one.")
-        if sum(sign.counts for sign in self.signs) > MAX_GRAPHS:
-            raise BadInput("The text has more than {limit} graphs. Divide it.", limit=MAX_GRAPHS)
+        self.text, self.signs = text, read_signs(text)
         self.gaps = _gaps(self.signs)
         self.lost = sum(gap.length + LOSS_COUNTS_AS * gap.is_loss for gap in self.gaps)
         if self.lost > MAX_LOST:

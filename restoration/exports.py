@@ -6,6 +6,8 @@ from typing import Any
 from lxml import etree
 from lxml.builder import ElementMaker
 
+from restoration.periods import YEARS_BCE
+
 TEI = "http://www.tei-c.org/ns/1.0"
 XML = "{http://www.w3.org/XML/1998/namespace}"
 E = ElementMaker(namespace=TEI, nsmap={None: TEI})
@@ -71,7 +73,20 @@ def as_epidoc(results: Sequence[Result], url: str = "") -> bytes:
         body.append(E.div({"type": "edition", f"{XML}lang": "lzh"}, *head, E.ab(*_edition(result, number))))
         if result["gaps"]:
             body.append(E.div({"type": "apparatus"}, E.listApp(*map(_apparatus, result["gaps"]))))
+        if dating := result.get("dating"):
+            body.append(E.div({"type": "commentary", "subtype": "date"}, _date(dating)))
     return etree.tostring(E.TEI(header, E.text(body)), encoding="utf-8", xml_declaration=True)
+
+
+def _date(dating: dict[str, Any]) -> Any:
+    likeliest = [*dating["dynasties"][:2], *dating["periods"][:3]]
+    chances = ", ".join(f"{each['label']} {each['probability']:.3f}" for each in likeliest)
+    date = "Not known"
+    if not dating["unsure"]:
+        first, last = YEARS_BCE[label := dating["dynasties"][0]["label"]]
+        years = {"notBefore": f"-{first:04}", "notAfter": f"-{last:04}"}
+        date = E.origDate(years | {"resp": "#model", "cert": "low"}, label)
+    return E.p("Date, estimated by a model from the wording: ", date, f". Probabilities: {chances}.")
 
 
 def _gloss(sign: dict[str, Any]) -> str:

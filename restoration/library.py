@@ -2,11 +2,15 @@
 
 import hashlib
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from restoration.collection import Collection, Entry
 from restoration.glyphnet import Edge, GlyphNet
 from restoration.models import GlyphEdge, Inscription
 from restoration.notation import tokenise
+
+if TYPE_CHECKING:
+    from restoration.dating.chronicle import Chronicle
 
 FIELDS = ("slug", "catalogue", "number", "name", "text", "dynasty", "period", "is_sample")
 
@@ -27,3 +31,10 @@ def _collection(inscriptions: tuple[tuple, ...], edges: tuple[tuple[str, str, st
     ]
     digest = hashlib.sha256(repr((inscriptions, edges)).encode()).hexdigest()[:16]
     return Collection(entries, GlyphNet(Edge(*edge) for edge in edges), digest)
+
+
+@lru_cache(maxsize=1)
+def chronicle(collection: Collection) -> "Chronicle":
+    from restoration.dating.chronicle import Chronicle
+
+    return Chronicle(collection)

@@ -5,8 +5,10 @@ from typing import Any
 
 from jobs.errors import BadInput
 from jobs.progress import N_, Progress, silent
-from restoration import library, workbench
-from restoration.damage import DamagedText
+from restoration import library, notation, serving, workbench
+from restoration.damage import DamagedText, read_signs
+from restoration.dating.classifiers import DEFAULT
+from restoration.spelling import model_form
 from restoration.tables import read_inscriptions
 
 MAX_FILE_BYTES = 200_000
@@ -22,8 +24,23 @@ def restore(
     progress: Progress = silent,
 ) -> dict[str, Any]:
     damaged, collection = DamagedText(text, accepted), library.collection()
-    result = workbench.restore(damaged, workbench.formula_restorer(collection), collection, dynasty, progress)
-    return result | {"label": label}
+    progress(0, 0, N_("Loading the model"))
+    restorer = serving.restorer(collection, notation.tokens_of(damaged.signs))
+    try:
+        dating = date(text, progress=progress)
+    except BadInput:  # too few inscriptions are dated, which is no reason not to restore
+        dating = None
+    estimated = dating["dynasties"][0]["label"] if dating and not dating["unsure"] else ""
+    result = workbench.restore(damaged, restorer, collection, dynasty or estimated, progress)
+    return result | {"label": label, "dating": dating}
+
+
+def date(text: str, classifier: str = DEFAULT, progress: Progress = silent) -> dict[str, Any]:
+    """From the graphs that can be read: no restored one has a say."""
+    signs, collection = read_signs(text), library.collection()
+    progress(0, 0, N_("Dating"))
+    line = [form for sign in signs if (form := model_form(sign, collection.counts))]
+    return {"text": text} | library.chronicle(collection).date(line, notation.tokens_of(signs), classifier)
 
 
 def restore_all(texts: Sequence[Mapping[str, str]], progress: Progress = silent) -> dict[str, Any]:

@@ -6,9 +6,12 @@ from typing import Any
 from urllib.parse import quote
 
 from corpus.sources import Source, Unavailable, fetch
+from jobs.models import Job
 from jobs.reporter import Reporter
+from jobs.submitting import submit
 from restoration import importing, sample
-from restoration.models import BIRD, GlyphEdge, Inscription
+from restoration.learning import MIN_LINES
+from restoration.models import BIRD, GlyphEdge, Inscription, TrainedRestorer
 
 BIRD_URL = "https://raw.githubusercontent.com/wjhuah/BIRD/4730df3382fdfc99c49ab4f98705fcbe9908cfda"
 NETS = ["data/Yin.edge", "data/Western_Zhou.edge", "data/SpringAutumn_WarringStates.edge"]
@@ -44,3 +47,13 @@ def load_sample(reporter: Reporter) -> None:
     importing.store_inscriptions(reporter, records, {}, sample.CATALOGUE, is_sample=True)
     if not GlyphEdge.objects.filter(is_sample=False).exists():
         importing.store_edges(reporter, dict.fromkeys(sample.edges(), sample.SOURCE), is_sample=True)
+
+
+def train_default(reporter: Reporter) -> None:
+    """Queue the first restorer, once there are real inscriptions. The formula model serves meanwhile."""
+    # A training that staff cancelled is not started again behind their back.
+    begun = Job.objects.filter(kind="train_restorer").exclude(state__in=[Job.State.FAILED, Job.State.DONE])
+    real = Inscription.objects.filter(is_sample=False)
+    if real.count() >= MIN_LINES and not begun.exists() and not TrainedRestorer.objects.exists():
+        with reporter.commit():
+            submit("train_restorer", {"or_counts": True}, subject="default")

@@ -10,8 +10,10 @@ from jobs.kinds import job_kind
 from jobs.models import Job
 from jobs.reporter import Reporter
 from jobs.submitting import submit, submit_private
-from restoration import importing, service
-from restoration.damage import DamagedText
+from restoration import importing, restorers, service
+from restoration.damage import DamagedText, read_signs
+from restoration.dating.classifiers import DEFAULT
+from restoration.recipe import recipe_of
 
 
 def _workbench(job: Job) -> str:
@@ -36,6 +38,37 @@ def restore(reporter: Reporter, **params: Any) -> dict[str, Any]:
 @job_kind("restore_file", _("Restore a file"), queue="interactive", uses_model=True, url=_workbench)
 def restore_file(reporter: Reporter, texts: list[dict[str, str]]) -> dict[str, Any]:
     return service.restore_all(texts, reporter.progress)
+
+
+@job_kind(
+    "date", _("Date an inscription"), queue="interactive", url=lambda job: reverse("dating", args=[job.pk])
+)
+def date(reporter: Reporter, text: str, classifier: str) -> dict[str, Any]:
+    return service.date(text, classifier, reporter.progress)
+
+
+@job_kind(
+    "train_restorer",
+    _("Train a restorer"),
+    uses_model=True,
+    url=lambda job: reverse("restorer-training", args=[job.pk]),
+)
+def train_restorer(reporter: Reporter, **params: Any) -> dict[str, Any]:
+    trained = restorers.train(reporter, **params)
+    return {"id": str(trained.pk), "page": trained.get_absolute_url()} | trained.scores
+
+
+def submit_training(
+    request: HttpRequest, preset: str = "default", name: str = "", serve: bool = False, **changes: Any
+) -> Job:
+    recipe_of(preset, changes)
+    params = {"preset": preset, "changes": changes, "name": name, "serve": serve}
+    return submit("train_restorer", params, subject=name or preset, request=request)
+
+
+def submit_dating(request: HttpRequest, text: str, classifier: str = DEFAULT) -> Job:
+    read_signs(text)
+    return submit_private(request, "date", {"text": text, "classifier": classifier}, subject=text[:30])
 
 
 def submit_import(request: HttpRequest, kind: str, files: list[UploadedFile], **options: str) -> Job:

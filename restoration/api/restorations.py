@@ -9,6 +9,7 @@ from rest_framework.response import Response
 from jobs.api import JobSerializer, accepted
 from restoration import tasks
 from restoration.damage import MAX_CHARACTERS
+from restoration.dating.classifiers import CLASSIFIERS, DEFAULT
 from restoration.models import DYNASTIES
 
 
@@ -22,6 +23,10 @@ class RestorationSerializer(TranscriptionSerializer):
     )
     dynasty = serializers.ChoiceField(DYNASTIES, required=False, allow_blank=True)
     label = serializers.CharField(required=False, allow_blank=True, max_length=250)  # type: ignore[assignment]
+
+
+class DatingSerializer(TranscriptionSerializer):
+    classifier = serializers.ChoiceField(list(CLASSIFIERS), default=DEFAULT)
 
 
 class RestorationFileSerializer(serializers.Serializer):
@@ -46,3 +51,15 @@ class RestorationViewSet(viewsets.ViewSet):
         asked = RestorationFileSerializer(data=request.data)
         asked.is_valid(raise_exception=True)
         return accepted(request, tasks.submit_file(request, **asked.validated_data))
+
+
+class DatingViewSet(viewsets.ViewSet):
+    """Submit a private job. Its `result` holds the dynasties and periods, the likeliest first."""
+
+    permission_classes = [AllowAny]
+
+    @extend_schema(request=DatingSerializer, responses={202: JobSerializer})
+    def create(self, request: Request) -> Response:
+        asked = DatingSerializer(data=request.data)
+        asked.is_valid(raise_exception=True)
+        return accepted(request, tasks.submit_dating(request, **asked.validated_data))

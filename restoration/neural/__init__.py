@@ -1,1 +1,1 @@
-"""The fine-tuned encoder. Everything here but `recipe` imports torch."""
+"""The fine-tuned encoder. Everything here but `masking` imports torch."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from restoration.glyphnet import GlyphNet
-from restoration.neural.recipe import Recipe
+from restoration.recipe import Recipe
 from restoration.tokens import GAP, PUNCTUATION, Line, is_reading
 
 

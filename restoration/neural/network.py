@@ -12,18 +12,12 @@ from torch import nn
 from transformers import BertConfig, BertModel
 from transformers.models.bert.modeling_bert import BertPredictionHeadTransform
 
+from corpus.encoder.precision import autocast, fast_dtype
 from restoration.tokens import GAP, LOSS, PUNCTUATION, Line, is_reading
 
 SPECIAL = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
 PAD, UNK, CLS, SEP, MASK = range(5)
 HAN = regex.compile(r"\p{Han}")
-
-
-def has_bfloat16(device: torch.device) -> bool:
-    """Where the hardware lacks it, bfloat16 is emulated, and far slower than float32."""
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported()
 
 
 def _attend(attention: Any, hidden: torch.Tensor, visible: torch.Tensor) -> torch.Tensor:
@@ -69,7 +63,7 @@ class Network(nn.Module):
         visible = (ids != PAD)[:, None, None, :]
         hidden = self.bert.embeddings(input_ids=ids)
         layers: Any = self.bert.encoder.layer
-        with torch.autocast(ids.device.type, torch.bfloat16, enabled=has_bfloat16(ids.device)):
+        with autocast(ids.device):
             for number, layer in enumerate(layers):
                 if number == self.entry:
                     hidden = hidden + self.offsets(ids)
@@ -87,6 +81,13 @@ class Network(nn.Module):
             self.bert.embeddings.requires_grad_(False)
             self.bert.encoder.layer[:layers].requires_grad_(False)
         self.offsets.requires_grad_(0 < layers <= self.entry)
+
+    def settle(self) -> None:
+        """Make it ready to predict. Casting the weights once spares a cast in every pass."""
+        for module in self.modules():
+            if isinstance(module, nn.Linear):
+                module.to(fast_dtype(module.weight.device))
+        self.eval()
 
     def set_dropout(self, rate: float) -> None:
         for module in self.modules():

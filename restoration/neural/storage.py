@@ -27,7 +27,7 @@ def save(network: Network, path: Path) -> None:
 
 
 def load(path: Path) -> Network:
-    """In evaluation mode, on a GPU if there is one."""
+    """On a GPU if there is one."""
     with safe_open(path, "pt") as saved:
         metadata = saved.metadata()
         if metadata["format"] != FORMAT:
@@ -36,4 +36,4 @@ def load(path: Path) -> Network:
         network = Network(config, json.loads(metadata["tokens"]), int(metadata["entry"]))
         for name, weight in network.state_dict().items():
             weight.copy_(saved.get_tensor(name))
-    return network.to("cuda" if torch.cuda.is_available() else "cpu").eval()
+    return network.to("cuda" if torch.cuda.is_available() else "cpu")

@@ -5,16 +5,18 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 
 import torch
 from safetensors import safe_open
 from safetensors.torch import save_file
 from torch.nn.utils.rnn import pad_sequence
 
+from corpus.encoder.model import within_memory
 from restoration.glyphnet import GlyphNet
 from restoration.neural.masking import Example, batches, pieces
 from restoration.neural.network import UNK, Network
-from restoration.neural.recipe import Recipe
+from restoration.recipe import Recipe
 from restoration.tokens import Line
 
 CHECKPOINT_FORMAT = "1"
@@ -79,12 +81,11 @@ def train(
         for group, rate in zip(optimiser.param_groups, rates, strict=True):
             group["lr"] = rate * scale
         torch.manual_seed(recipe.seed + step)
-        each = _losses(network, plan[step])
-        (each.sum() / usual).backward()
+        loss = _accumulate(network, plan[step], usual)
         torch.nn.utils.clip_grad_norm_(network.parameters(), 5.0)
         optimiser.step()
         optimiser.zero_grad()
-        losses.append(round(each.mean().item(), 4))
+        losses.append(round(loss, 4))
         if checkpoint and (len(losses) == len(plan) or time.monotonic() - saved >= checkpoint.every_seconds):
             checkpoint.save(network, optimiser, losses)
             saved = time.monotonic()
@@ -108,7 +109,18 @@ def _optimiser(network: Network, recipe: Recipe) -> torch.optim.Optimizer:
     return torch.optim.AdamW(groups, betas=(0.9, 0.99), weight_decay=recipe.weight_decay, fused=True)
 
 
-def _losses(network: Network, batch: list[Example]) -> torch.Tensor:
+def _accumulate(network: Network, batch: list[Example], usual: float) -> float:
+    """Add a batch's gradient, in parts if the GPU is short of memory, and give its mean loss."""
+
+    def backward(part: Sequence[Example]) -> list[float]:
+        each = _losses(network, part)
+        (each.sum() / usual).backward()
+        return each.tolist()
+
+    return fmean(loss for _, losses in within_memory(backward, batch) for loss in losses)
+
+
+def _losses(network: Network, batch: Sequence[Example]) -> torch.Tensor:
     device = network.output.weight.device
     ids = pad_sequence([torch.tensor(network.encode(example.shown)) for example in batch], batch_first=True)
     answers = torch.full_like(ids, -1)

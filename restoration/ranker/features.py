@@ -35,7 +35,8 @@ class Witnesses:
 
     def __init__(self, lines: Sequence[Line], net: GlyphNet) -> None:
         self.known = Inventory.of(lines)
-        self.inventory = inventory = Inventory([*self.known.graphs, *map(str, range(STRANGERS))])
+        spare = max(STRANGERS, CANDIDATES - len(self.known))
+        self.inventory = inventory = Inventory([*self.known.graphs, *map(str, range(spare))])
         self.fold = cache(lambda token: loose(net.anchor(token)))
         self.written = Concordance(lines, inventory)
         self.bare = Concordance(lines, inventory, punctuated=False)

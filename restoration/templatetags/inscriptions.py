@@ -55,6 +55,12 @@ def chance(probability: float) -> str:
 
 
 @register.filter
+def score(share: float | str) -> str:
+    """A dash where there is none, which a template gives as an empty string."""
+    return "–" if share == "" else f"{share:.1%}"
+
+
+@register.filter
 def fraction(value: float) -> str:
     """For an attribute, whatever the language."""
     return f"{value:.4f}"

@@ -1,9 +1,7 @@
 import json
-from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
-from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -18,6 +16,7 @@ from restoration import exports
 from restoration.forms import AcceptanceForm, FileForm, RestorationForm
 from restoration.models import Inscription, TrainedRestorer
 from restoration.tasks import submit_file, submit_restoration
+from restoration.views.submitting import submitted
 
 KINDS = ["restore", "restore_file"]
 
@@ -27,9 +26,9 @@ def restore(request: HttpRequest) -> HttpResponse:
     form, file_form = RestorationForm(initial=_initial(request)), FileForm()
     job = None
     if request.method == "POST" and "encoding" in request.POST:
-        job = _submitted(request, file_form := FileForm(request.POST, request.FILES), submit_file)
+        job = submitted(request, file_form := FileForm(request.POST, request.FILES), submit_file)
     elif request.method == "POST":
-        job = _submitted(request, form := RestorationForm(request.POST), submit_restoration)
+        job = submitted(request, form := RestorationForm(request.POST), submit_restoration)
     if job:
         return redirect(job)
     context = {
@@ -89,15 +88,6 @@ def _initial(request: HttpRequest) -> dict[str, str]:
         inscription = get_object_or_404(Inscription, slug=slug)
         return {"text": inscription.text, "dynasty": inscription.dynasty, "label": str(inscription)}
     return {name: request.GET.get(name, "") for name in ("text", "dynasty")}
-
-
-def _submitted(request: HttpRequest, form: forms.Form, submit: Callable[..., Job]) -> Job | None:
-    if form.is_valid():
-        try:
-            return submit(request, **form.cleaned_data)
-        except BadInput as error:
-            form.add_error(None, error.translated(gettext))
-    return None
 
 
 def _results(job: Job, number: int | None) -> list[dict[str, Any]]:

@@ -50,6 +50,9 @@ class Command(JiaokanCommand):
             for each in results:
                 yield exports.as_text([each])
                 yield from map(_gap, each["gaps"])
+                if dating := each["dating"]:
+                    best, remark = dating["periods"][0], " (not known)" * dating["unsure"]
+                    yield f"  date{remark}: {best['label']} {best['probability']:.1%}"
 
 
 def _gap(gap: dict[str, Any]) -> str:

@@ -1,0 +1,30 @@
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from typing import Any
+
+from jobs.commands import JiaokanCommand
+from jobs.reporter import Reporter
+from restoration import service
+from restoration.dating.classifiers import CLASSIFIERS, DEFAULT
+
+
+class Command(JiaokanCommand):
+    help = "Estimate the dynasty and the period of an inscription."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("text", metavar="TEXT")
+        parser.add_argument("--classifier", default=DEFAULT, choices=CLASSIFIERS)
+
+    def run(self, reporter: Reporter, **options: Any) -> dict[str, Any]:
+        return service.date(options["text"], options["classifier"], reporter.progress)
+
+    def describe(self, result: dict[str, Any]) -> Iterator[str]:
+        if result["is_sample"]:
+            yield "Dated from a model-written sample: made up, not for citation."
+        dynasties = "  ".join(f"{each['label']} {each['probability']:.1%}" for each in result["dynasties"])
+        yield dynasties + "  (not known)" * result["unsure"]
+        for period in result["periods"][:3]:
+            phrases = " ".join(phrase["text"] for phrase in period["phrases"])
+            yield f"  {period['label']} {period['probability']:.1%}  {phrases}"
+        for near in result["nearest"]:
+            yield f"like {near['label']} ({near['dynasty']}{near['period']})"

@@ -1,0 +1,39 @@
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from typing import Any
+
+from jobs.commands import JiaokanCommand
+from jobs.errors import BadInput
+from jobs.reporter import Reporter
+from restoration import library
+from restoration.dating.classifiers import CLASSIFIERS, DEFAULT
+from restoration.dating.evaluation import cross_validate
+from restoration.dating.examples import Examples
+
+
+class Command(JiaokanCommand):
+    help = "Cross-validate a dater on the stored inscriptions, with the copies of a text kept in one fold."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--classifier", default=DEFAULT, choices=CLASSIFIERS)
+        parser.add_argument("--seed", type=int, default=0, help="of the folds")
+
+    def run(self, reporter: Reporter, **options: Any) -> dict[str, Any]:
+        if options["seed"] < 0:
+            raise BadInput("--seed cannot be negative.")
+        examples = Examples.of([entry for entry in library.collection().entries if entry.dynasty])
+        return cross_validate(examples, options["classifier"], options["seed"], reporter.progress)
+
+    def describe(self, result: dict[str, Any]) -> Iterator[str]:
+        for level in ("dynasty", "phase"):
+            if scores := result[level]:
+                low, high = scores["interval"]
+                yield (
+                    f"{level}: {scores['accuracy']:.1%} ({low:.1%} to {high:.1%}) "
+                    f"of {scores['inscriptions']}, majority {scores['majority']:.1%}, "
+                    f"macro-F1 {scores['macro_f1']:.3f}, calibration error {scores['calibration_error']:.3f}"
+                )
+                for label, row in zip(scores["labels"], scores["confusion"], strict=True):
+                    yield f"  {label}\t" + "\t".join(map(str, row))
+        if result["both"] is not None:
+            yield f"both: {result['both']:.1%}"

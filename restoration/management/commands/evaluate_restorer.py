@@ -1,0 +1,49 @@
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from jobs.commands import JiaokanCommand
+from jobs.reporter import Reporter
+from restoration import restorers
+from restoration.glyphnet import Edge, GlyphNet
+from restoration.management.recipes import add_recipe, changes, describe_scores
+from restoration.models import GlyphEdge
+from restoration.recipe import recipe_of
+from restoration.tables import read_file, read_glyph_net, read_lines
+
+
+class Command(JiaokanCommand):
+    help = (
+        "Train a recipe on one file of inscriptions and score it on another. No stored inscription is used."
+    )
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--train", type=Path, required=True, metavar="FILE", help="a table, or one a line"
+        )
+        parser.add_argument("--test", type=Path, required=True, metavar="FILE")
+        parser.add_argument(
+            "--glyph-net", type=Path, nargs="+", metavar="FILE", help="in place of the stored net"
+        )
+        parser.add_argument("--encoding", default="utf-8", help="of the files")
+        add_recipe(parser)
+
+    def run(self, reporter: Reporter, **options: Any) -> dict[str, Any]:
+        recipe, encoding = recipe_of(options["preset"], changes(options)), options["encoding"]
+        lines, test = (
+            read_lines(read_file(p), p.name, encoding) for p in (options["train"], options["test"])
+        )
+        if paths := options["glyph_net"]:
+            edges = [e for path in paths for e in read_glyph_net(read_file(path), path.name, "", encoding)]
+        else:
+            edges = [
+                Edge(row.variant, row.anchor, row.era) for row in GlyphEdge.objects.filter(is_sample=False)
+            ]
+        return restorers.evaluate(reporter, lines, test, GlyphNet(edges), recipe)
+
+    def describe(self, result: dict[str, Any]) -> Iterator[str]:
+        yield f"Trained on {result['data']['lines']:,} lines and {result['data']['edges']:,} glyph edges"
+        yield from describe_scores(result)
+        if repeated := result["lines_also_in_training"]:
+            yield f"{repeated} of the test lines are also in the training file."

@@ -1,0 +1,68 @@
+"""Which restorer answers. A worker keeps it in memory."""
+
+import logging
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+
+from django.db import transaction
+from safetensors import SafetensorError
+
+from jobs.errors import BadInput
+from restoration.collection import Collection
+from restoration.models import TrainedRestorer
+from restoration.prediction import Predictor
+from restoration.tokens import GAP, LOSS, Line
+from restoration.trained import Trained
+from restoration.workbench import Restorer, formula_restorer
+
+logger = logging.getLogger(__name__)
+
+Models = Callable[[tuple[str, ...]], tuple[Predictor, Predictor]]
+
+
+def choose(row: TrainedRestorer | None) -> None:
+    """None chooses the formula model."""
+    with transaction.atomic():
+        # Two choices at once take turns, instead of colliding on the rule that one serves.
+        list(TrainedRestorer.objects.select_for_update().values_list("pk"))
+        TrainedRestorer.objects.filter(serving=True).update(serving=False)
+        if row:
+            row.serving = bool(TrainedRestorer.objects.filter(pk=row.pk).update(serving=True))
+
+
+def restorer(collection: Collection, text: Line) -> Restorer:
+    row = TrainedRestorer.objects.filter(serving=True).defer("losses").first()
+    if row is None:
+        return formula_restorer(collection)
+    try:
+        trained, models = _loaded(row.folder)
+    except (OSError, ValueError, KeyError, SafetensorError, BadInput) as error:
+        logger.error("The restorer in %s cannot be read: %s", row.folder, error)
+        fallback = formula_restorer(collection)
+        fallback.provenance["passed_over"] = row.name
+        return fallback
+    provenance = {
+        "id": str(row.pk),
+        "name": row.name,
+        "encoder": row.encoder,
+        "lines": len(trained.lines),
+        "digest": row.data["digest"],
+        "seed": trained.recipe.seed,
+        "calibrated": trained.mixture_weights is not None and not trained.recipe.cluster_decoding,
+    }
+    # A damaged inscription is its own closest parallel, and one with nothing to say of its gaps.
+    is_own = (GAP in text or LOSS in text) and tuple(text) in trained.lines
+    return Restorer(*models(tuple(text) if is_own else ()), provenance)
+
+
+@lru_cache(maxsize=1)
+def _loaded(folder: Path) -> tuple[Trained, Models]:
+    trained = Trained.load(folder)
+
+    @lru_cache(maxsize=2)
+    def models(without: tuple[str, ...]) -> tuple[Predictor, Predictor]:
+        quick = trained.quick([line for line in trained.lines if line != without])
+        return trained.model(quick), quick
+
+    return trained, models
