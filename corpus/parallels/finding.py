@@ -61,7 +61,8 @@ def find_parallels(
         )
         seeded |= has_seeds
         formulaic |= bool(originality.max() < 0.1)
-        least_bits = min(LEAST_BITS, 0.7 * information.sum())
+        # A short passage gives chance fewer tries, and has less evidence to offer.
+        least_bits = min(LEAST_BITS, 32 + len(codes), 0.7 * information.sum())
         whole = float(information @ originality)
         for parallel in chain(index, pairs, codes, information, originality, least_bits):
             ranked.append(Ranked(parallel, round(parallel.bits * parallel.originality / whole, 6)))
