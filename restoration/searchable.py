@@ -1,7 +1,7 @@
 """Inscriptions as a collection of the search index."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from django.urls import reverse
 
@@ -21,9 +21,12 @@ class Inscriptions:
     name = "inscriptions"
     uses_glyph_net = True
 
-    def documents(self) -> list[Document]:
+    def rows(self) -> Iterable[tuple]:
         fields = ("catalogue", "order", "slug", "pk", "text", "length", "number", "name", "dynasty", "source")
-        rows = Inscription.objects.order_by().values_list(*fields, "is_sample")
+        return Inscription.objects.order_by().values_list(*fields, "is_sample")
+
+    def describe(self, rows: Iterable[tuple]) -> list[Document]:
+        cited = sorted(rows)
         return [
             Document(
                 key=key,
@@ -38,9 +41,7 @@ class Inscriptions:
                 credit="restoration/credit.html" if source == BIRD else "",
                 collection=self.name,
             )
-            for catalogue, _, slug, key, text, length, number, name, dynasty, source, is_sample in sorted(
-                rows
-            )
+            for catalogue, _, slug, key, text, length, number, name, dynasty, source, is_sample in cited
         ]
 
     def texts(self, keys: Sequence[int]) -> Iterator[tuple[int, str, DamagedText]]:

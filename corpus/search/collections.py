@@ -1,6 +1,7 @@
 """What can be searched. Editions are built in; another app adds its own texts with `register`."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from corpus.models import Edition, EditionText
@@ -29,8 +30,11 @@ class Collection(Protocol):
     name: str
     uses_glyph_net: bool
 
-    def documents(self) -> list[Document]:
-        """All of them, in the order of citation. Every search calls this, so it should be one light query."""
+    def rows(self) -> Iterable[tuple]:
+        """What the database says of every document. Each search asks, so it should be one light query."""
+
+    def describe(self, rows: Iterable[tuple]) -> list[Document]:
+        """The documents, in the order of citation. This is asked only when the rows have changed."""
 
     def texts(self, keys: Sequence[int]) -> Iterable[tuple[int, str, Text]]:
         """(key, digest, text) for each of these documents that still exists, in the same order."""
@@ -42,11 +46,13 @@ class Editions:
     name = "editions"
     uses_glyph_net = False
 
-    def documents(self) -> list[Document]:
+    def rows(self) -> Iterable[tuple]:
         described = (f"work__{field}" for field in ("title", "dynasty", "category", "is_sample"))
-        rows = Edition.objects.order_by().values_list(
+        return Edition.objects.order_by().values_list(
             "pk", "digest", "length", "work_id", "witness", *described, "is_kanripo"
         )
+
+    def describe(self, rows: Iterable[tuple]) -> list[Document]:
         # Sorted here, because databases disagree on the order of names.
         return [
             Document._make((*row[:-1], "corpus/credit.html" if row[-1] else "", self.name))
@@ -71,4 +77,9 @@ def register(collection: Collection) -> None:
 
 
 def all_documents() -> list[Document]:
-    return [document for collection in COLLECTIONS.values() for document in collection.documents()]
+    return _described(tuple((collection, tuple(collection.rows())) for collection in COLLECTIONS.values()))
+
+
+@lru_cache(maxsize=1)
+def _described(listings: tuple[tuple[Collection, tuple], ...]) -> list[Document]:
+    return [document for collection, rows in listings for document in collection.describe(rows)]

@@ -6,18 +6,19 @@ from typing import Any
 
 import numpy as np
 
+from corpus.search.counterparts import Counterparts
 from corpus.search.facets import Tally
 from corpus.search.hits import Hits
 from corpus.search.library import Library, open_library
 from corpus.search.lines import lines
 from corpus.search.query import ANY, read_query
-from corpus.search.segment import Ints, Mask
+from corpus.search.segment import Mask
 from corpus.search.spellings import Spellings, switched_on
 from jobs.errors import BadInput
 
 MAX_EXCLUDED = 10
-MAX_WILD_CELLS = 6_000_000
-"""Hits times wildcards. Beyond it, listing what fills the gaps takes seconds and tells nobody anything."""
+MAX_WILD_CELLS = 4_000_000
+"""Hits times wildcards. Beyond it, listing what fills the gaps takes a second and tells nobody anything."""
 SHORTEST_AS_PRINTED = 4
 MAX_EXPORT = 100_000
 CSV_COLUMNS = (
@@ -78,8 +79,12 @@ class Concordance:
         return any(all(map(agree, self.graphs, phrase[shift:])) for shift in shifts)
 
     @cached_property
+    def _counterparts(self) -> Counterparts:
+        return self.library.counterparts()
+
+    @cached_property
     def _unfolded(self) -> Mask:
-        return ~self.library.counterparts().folded(self.hits.places)
+        return ~self._counterparts.folded(self.hits.places)
 
     @cached_property
     def _shown(self) -> Mask:
@@ -90,13 +95,9 @@ class Concordance:
         return int(np.count_nonzero(self._shown))
 
     def __getitem__(self, part: slice) -> list[dict[str, Any]]:
-        return self._lines(self._numbers(*part.indices(len(self))[:2]))
-
-    def _numbers(self, start: int, stop: int) -> Ints:
-        return self.hits.page(self._shown, self.library.ranks, self.options["sort"], start, stop)
-
-    def _lines(self, numbers: Ints) -> list[dict[str, Any]]:
-        return lines(self.library, self.hits, numbers, self.options["context"])
+        start, stop, _ = part.indices(len(self))
+        numbers = self.hits.page(self._shown, self.library.ranks, self.options["sort"], start, stop)
+        return lines(self.library, self.hits, numbers, self.options["context"], self._counterparts)
 
     def summary(self) -> dict[str, Any]:
         """Everything but the lines."""
@@ -118,9 +119,8 @@ class Concordance:
         everything = np.ones(len(self.hits), dtype=bool)
         numbers = self.hits.page(everything, self.library.ranks, self.options["sort"], 0, len(self.hits))
         for start in range(0, len(numbers), 1000):
-            for line in lines(
-                self.library, self.hits, numbers[start : start + 1000], self.options["context"], False
-            ):
+            batch = numbers[start : start + 1000]
+            for line in lines(self.library, self.hits, batch, self.options["context"], Counterparts([])):
                 line["url"] = site + line["url"]
                 yield [line[column] for column in CSV_COLUMNS]
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,18 +25,29 @@ class _Table:
         return np.where(places < self.ends[run], places + self.shifts[run], NOWHERE)
 
 
-class Counterparts:
-    def __init__(self, index: Index, alignments: Iterable[tuple[int, int, Runs]]) -> None:
-        """Each alignment comes after the document numbers of its base and of its other witness."""
+class Pair(NamedTuple):
+    """An alignment: the numbers of its two documents, and each way the start, end and shift of every run."""
 
-        def rows(here: int, there: int, runs: Runs) -> Ints:
+    base: int
+    other: int
+    from_base: Ints
+    to_base: Ints
+
+    @classmethod
+    def of(cls, index: Index, base: int, other: int, runs: Runs) -> "Pair":
+        def leading(here: int, there: int, runs: Runs) -> Ints:
             starts = runs.a + index.starts[here]
             return np.array([starts, starts + runs.length, runs.b + index.starts[there] - starts])
 
+        return cls(base, other, leading(base, other, runs), leading(other, base, runs.mirrored()))
+
+
+class Counterparts:
+    def __init__(self, pairs: Iterable[Pair]) -> None:
         to_base, from_base = {}, defaultdict(list)
-        for base, other, runs in alignments:
-            to_base[other] = rows(other, base, runs.mirrored())
-            from_base[base].append(rows(base, other, runs))
+        for pair in pairs:
+            to_base[pair.other] = pair.to_base
+            from_base[pair.base].append(pair.from_base)
         self._to_base = _Table([to_base[number] for number in sorted(to_base)])
         # A base may have many other witnesses: one table leads to the first of each, and so on.
         self._from_base = [

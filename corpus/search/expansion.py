@@ -12,12 +12,12 @@ import numpy as np
 
 from corpus.dictionaries.builtin import common_headwords
 from corpus.dictionaries.links import COMPATIBILITY, GAIJI, GLYPH_NET, MOE, SIMPLIFIED, UNIHAN, Link
-from corpus.dictionaries.table import selector_link
+from corpus.dictionaries.table import Variants, VariantTable, selector_link
 from corpus.graphs import LACUNAE, Codes, encode
 from corpus.search.query import ANY
 
-LookUp = Callable[[set[str]], Mapping[str, Mapping[str, list[Link]]]]
-"""For each graph, its variants and the links that say so."""
+LookUp = Callable[[set[str]], Mapping[str, Variants]]
+"""For each graph, its variants from every source, and the links that say so."""
 
 _ENCODINGS = (COMPATIBILITY, GAIJI)
 
@@ -50,25 +50,22 @@ class Expansion:
         return [codes.get(graph) for graph in graphs]
 
 
-def expand(graphs: Iterable[str], look_up: LookUp, compounds: Iterable[str] = ()) -> Expansion:
+def expand(
+    graphs: Iterable[str], dictionaries: VariantTable, look_up: LookUp, compounds: Iterable[str] = ()
+) -> Expansion:
     """Expand typed graphs. Of the corpus's `compounds`, those with a variation selector join their base."""
     expansion = Expansion.exact(graphs)
-    links: dict[str, Mapping[str, list[Link]]] = {}
 
-    def take_step(follow: Callable[[str, str, list[Link]], list[Link]]) -> None:
-        if missing := {graph for forms in expansion.forms.values() for graph in forms} - links.keys():
-            links.update({graph: {} for graph in missing} | dict(look_up(missing)))
+    def take_step(variants_of: Callable[[str], Variants], follow: Callable[..., list[Link]]) -> None:
         for typed, forms in expansion.forms.items():
             for graph in list(forms):
-                for other, said in links[graph].items():
-                    _add(forms, typed, graph, other, follow(graph, other, said))
+                for other, links in variants_of(graph).items():
+                    _add(forms, typed, graph, other, follow(graph, other, links))
 
-    for typed, forms in expansion.forms.items():
-        if link := selector_link(typed):
-            _add(forms, typed, typed, link.standard, [link])
-    take_step(_to_ordinary_form)
-    take_step(_to_variant)
-    take_step(_to_encoding)
+    take_step(dictionaries.variants_of, _to_ordinary_form)
+    variants = look_up({graph for forms in expansion.forms.values() for graph in forms})
+    take_step(variants.__getitem__, _to_variant)
+    take_step(dictionaries.variants_of, _to_encoding)
     for link in filter(None, map(selector_link, compounds)):
         for typed, forms in expansion.forms.items():
             if link.standard in forms:

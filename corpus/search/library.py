@@ -1,6 +1,7 @@
 """The index joined to what the database now says of its documents. Every search starts from one."""
 
 import threading
+from collections import ChainMap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,10 +10,11 @@ import numpy as np
 
 from corpus.collation.models import Alignment
 from corpus.collation.runs import Runs
-from corpus.dictionaries.lookup import variants_of
+from corpus.dictionaries.lookup import dictionary_table, variants_of
+from corpus.dictionaries.table import Variants
 from corpus.dynasties import in_order
 from corpus.search.collections import COLLECTIONS, Document, Editions, all_documents
-from corpus.search.counterparts import Counterparts
+from corpus.search.counterparts import Counterparts, Pair
 from corpus.search.expansion import Expansion, expand
 from corpus.search.index import Index
 from corpus.search.indexing import catch_up, entry_of, store, update_index
@@ -59,8 +61,8 @@ class Library:
         keys = ([cited.get(document, 0) for document in self.documents], self.fields["dynasty"].of_document)
         self.ranks = np.argsort(np.lexsort(keys))
         """Each document's place by dynasty, and then by citation."""
-        self._runs: dict[tuple[int, ...], Runs] = {}
-        self._counterparts = Counterparts(index, [])
+        self._pairs: dict[tuple[int, ...], Pair] = {}
+        self._counterparts = Counterparts([])
         self._aligning = threading.Lock()
 
     def _field(self, name: str) -> Field:
@@ -84,7 +86,7 @@ class Library:
     def expand(self, graphs: Iterable[str], exact: bool = False) -> Expansion:
         if exact:
             return Expansion.exact(graphs)
-        return expand(graphs, lambda some: variants_of(some, glyph_net=True), self.index.spellings.values())
+        return expand(graphs, dictionary_table(), _look_up, self.index.spellings.values())
 
     def patterns(self, expansion: Expansion, graphs: list[str]) -> dict[str, Pattern]:
         """A pattern for each collection that has any text."""
@@ -97,22 +99,20 @@ class Library:
 
     def counterparts(self) -> Counterparts:
         """From the alignments as they are now. Each is read from the database only once."""
+        numbers = self.edition_numbers
+        # Not by its key alone, which a restored backup may give to another alignment.
         rows = Alignment.objects.order_by("pk").values_list("pk", "base", "other", "matched", "aligned")
+        current = {row[0]: row for row in rows if row[1] in numbers and row[2] in numbers}
         with self._aligning:
-            if (rows := list(rows)) != list(self._runs):
-                new = Alignment.objects.filter(pk__in=[row[0] for row in rows if row not in self._runs])
-                read = {pk: Runs.from_bytes(packed) for pk, packed in new.values_list("pk", "packed_runs")}
-                found = {row: read.get(row[0], self._runs.get(row)) for row in rows}
-                self._runs = {row: runs for row, runs in found.items() if runs is not None}
-                numbers = self.edition_numbers
-                self._counterparts = Counterparts(
-                    self.index,
-                    (
-                        (numbers[base], numbers[other], runs)
-                        for (_, base, other, *_), runs in self._runs.items()
-                        if base in numbers and other in numbers
-                    ),
-                )
+            if set(current.values()) != self._pairs.keys():
+                new = [key for key, row in current.items() if row not in self._pairs]
+                for key, packed in Alignment.objects.filter(pk__in=new).values_list("pk", "packed_runs"):
+                    _, base, other, *_ = row = current[key]
+                    self._pairs[row] = Pair.of(
+                        self.index, numbers[base], numbers[other], Runs.from_bytes(packed)
+                    )
+                self._pairs = {row: self._pairs[row] for row in current.values() if row in self._pairs}
+                self._counterparts = Counterparts(self._pairs.values())
             return self._counterparts
 
     def cite(self, number: int, start: int, end: int) -> dict[str, Any]:
@@ -137,6 +137,12 @@ class Library:
         """The templates that credit the sources of some citations."""
         cited = {(citation["work"], citation["witness"]) for citation in shown}
         return sorted({d.credit for d in self.listed if d.credit and (d.work, d.witness) in cited})
+
+
+def _look_up(graphs: set[str]) -> Mapping[str, Variants]:
+    """In batches: a dictionary has more distinct graphs than SQLite takes parameters."""
+    listed = list(graphs)
+    return ChainMap(*(variants_of(listed[n : n + 5000], glyph_net=True) for n in range(0, len(listed), 5000)))
 
 
 def open_library() -> Library:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from corpus.search.counterparts import NOWHERE
+from corpus.search.counterparts import NOWHERE, Counterparts
 from corpus.search.facets import LAYERS
 from corpus.search.hits import Hits
 from corpus.search.library import Library
@@ -16,7 +16,7 @@ LONGER_READING = 8
 
 
 def lines(
-    library: Library, hits: Hits, numbers: Ints, context: int, readings: bool = True
+    library: Library, hits: Hits, numbers: Ints, context: int, counterparts: Counterparts
 ) -> list[dict[str, Any]]:
     """A line for each of these hits, with context from its own layer: the main text, or one note."""
     if not len(numbers):
@@ -25,7 +25,7 @@ def lines(
     codes = shown.read(np.arange(-context, shown.length + context))
     last_places = index.places(shown.step(shown.length - 1))
     lemmas = _lemmas(shown, context)
-    others = _readings(library, hits, shown.places, last_places) if readings else [[]] * len(shown)
+    others = _readings(library, hits, counterparts.of(shown.places), counterparts.of(last_places))
 
     result = []
     for row, (slot, place, last) in enumerate(
@@ -58,11 +58,13 @@ def _lemmas(shown: Hits, context: int) -> list[str]:
     return ["".join(index.graphs(own[kept][-LEMMA_GRAPHS:])) for own, kept in zip(codes, main, strict=True)]
 
 
-def _readings(library: Library, hits: Hits, places: Ints, last_places: Ints) -> list[list[dict[str, Any]]]:
-    """What each collated witness has at each place, whether or not that too is a hit."""
-    index, counterparts = library.index, library.counterparts()
-    readings: list[list[dict[str, Any]]] = [[] for _ in places]
-    for facing, last_facing in zip(counterparts.of(places), counterparts.of(last_places), strict=True):
+def _readings(
+    library: Library, hits: Hits, firsts: list[Ints], lasts: list[Ints]
+) -> list[list[dict[str, Any]]]:
+    """What each collated witness has, hit or not, from the places that face some hits' two ends."""
+    index = library.index
+    readings: list[list[dict[str, Any]]] = [[] for _ in firsts[0]]
+    for facing, last_facing in zip(firsts, lasts, strict=True):
         rows = np.flatnonzero(facing != NOWHERE)
         there = Hits(index, index.addresses(facing[rows]), hits.length, hits.as_printed)
         is_hit = is_among(there.addresses, hits.addresses)

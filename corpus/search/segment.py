@@ -114,19 +114,21 @@ class Segment:
         choices = self._choices(pattern)
         # Look up the rarest graph with its rarer neighbour, and check the others against the stream.
         rarest, *others = choices
-        neighbours = [i for i in others if abs(i - rarest) == 1 and pattern[i] is not None]
+        neighbours = [offset for offset in others if abs(offset - rarest) == 1]
         anchor = sorted([rarest, *neighbours[:1]])
-        found = self._look_up(*(choices[offset] or [] for offset in anchor)) - anchor[0]
+        found = self._look_up(*(choices[offset] for offset in anchor)) - anchor[0]
         for offset, letters in choices.items():
             if offset not in anchor and len(found):
                 found = found[self._holds(found + offset, letters)]
+        if len(choices) < len(pattern):  # a wildcard stands for anything but a break
+            found = found[self.breaks[slot_of(self.breaks, found - 1) + 1] >= found + len(pattern)]
         return found
 
     def find_as_printed(self, pattern: Pattern) -> Ints:
         """Like `find`, in the documents that have notes, reading them in the order of the page."""
         choices = self._choices(pattern)
         rarest = next(iter(choices))
-        anchors = self._look_up(choices[rarest] or [])
+        anchors = self._look_up(choices[rarest])
         document = slot_of(self.layers[:, 0], anchors)
         places = self.places(anchors) - rarest
         position = places - self.layers[document, 0]
@@ -141,16 +143,15 @@ class Segment:
     def _letter_of(self) -> dict[int, int]:
         return {code: letter for letter, code in enumerate(self.alphabet.tolist())}
 
-    def _choices(self, pattern: Pattern) -> dict[int, list[int] | None]:
-        """The letters allowed at each offset of a pattern: the rarest first, and wildcards last."""
+    def _choices(self, pattern: Pattern) -> dict[int, list[int]]:
+        """The letters allowed at each offset that is not a wildcard, the rarest first."""
         letter_of, buckets = self._letter_of, self.buckets.data
-        choices: dict[int, list[int] | None] = dict.fromkeys(range(len(pattern)))
-        frequency = dict.fromkeys(choices, len(self))
-        for offset, codes in enumerate(pattern):
-            if codes is not None:
-                letters = choices[offset] = [letter_of[code] for code in codes.tolist() if code in letter_of]
-                frequency[offset] = sum(buckets[letter + 1] - buckets[letter] for letter in letters)
-        return {offset: choices[offset] for offset in sorted(choices, key=frequency.__getitem__)}
+        choices = [
+            (offset, [letter_of[code] for code in codes.tolist() if code in letter_of])
+            for offset, codes in enumerate(pattern)
+            if codes is not None
+        ]
+        return dict(sorted(choices, key=lambda own: sum(buckets[n + 1] - buckets[n] for n in own[1])))
 
     def _look_up(self, firsts: list[int], seconds: list[int] | None = None) -> Ints:
         """Where any of the first letters stands, followed by any of the second if they are given."""
@@ -168,11 +169,8 @@ class Segment:
                     )
         return np.sort(np.concatenate(ranges)).astype(np.int64)
 
-    def _holds(self, addresses: Ints, letters: list[int] | None) -> Mask:
-        # The stream begins and ends with a break, so clipping cannot make a match.
-        found = self.stream.take(addresses, mode="clip")
-        if letters is None:
-            return found != BREAK
+    def _holds(self, addresses: Ints, letters: list[int]) -> Mask:
         allowed = np.zeros(len(self.alphabet), dtype=bool)
         allowed[letters] = True
-        return allowed.take(found)
+        # The stream begins and ends with a break, so clipping cannot make a match.
+        return allowed.take(self.stream.take(addresses, mode="clip"))

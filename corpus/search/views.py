@@ -1,5 +1,6 @@
 from itertools import groupby
 from typing import Any
+from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
@@ -70,6 +71,11 @@ def search(request: HttpRequest) -> HttpResponse:
         "variants": _variants(request, summary["variants"]),
         "facets": _facets(request, summary["facets"]),
         "frequency": _frequency(request, summary["by_dynasty"]),
+        "absent_from": ", ".join(
+            f"{VALUE_NAMES.get(row['dynasty'], row['dynasty'])} ({row['graphs']:,})"
+            for row in summary["by_dynasty"]
+            if not row["count"]
+        ),
     }
     return render(request, "search/search.html", context)
 
@@ -81,11 +87,9 @@ def search_csv(request: HttpRequest) -> StreamingHttpResponse:
 
 def _toggled(request: HttpRequest, name: str, value: str, *aliases: str) -> str:
     """This page's address with a value added to a parameter, or taken away if it is there."""
-    query = request.GET.copy()
-    query.pop("page", None)
-    kept = [other for other in query.getlist(name) if other not in (value, *aliases)]
-    query.setlist(name, kept if kept != query.getlist(name) else [*kept, value])
-    return f"?{query.urlencode()}"
+    pairs = [(key, one) for key, values in request.GET.lists() for one in values if key != "page"]
+    kept = [(key, one) for key, one in pairs if key != name or one not in (value, *aliases)]
+    return f"?{urlencode(kept if kept != pairs else [*kept, (name, value)])}"
 
 
 def _variants(request: HttpRequest, variants: list[dict[str, Any]]) -> list[tuple[str, list[dict[str, Any]]]]:
@@ -132,5 +136,6 @@ def _frequency(request: HttpRequest, dynasties: list[dict[str, Any]]) -> Bars:
             _toggled(request, "dynasty", row["dynasty"]),
         )
         for row in dynasties
+        if row["count"]
     ]
     return Bars(gettext("Hits for each million graphs (hits / graphs searched)"), rows, format="decimal")

@@ -79,7 +79,7 @@ def test_exports(shelf, client, command, tmp_path):
         ({}, "Paste a passage"),
         ({"text": "學而"}, "at least 4 Chinese characters"),
         ({"text": "</textarea><script>道可道非常道"}, "No parallel was found."),
-        ({"text": TYPED, "min_score": "nan"}, "min_score"),
+        ({"text": TYPED, "min_score": "nan"}, "min_score: "),
         ({"text": TYPED, "not_work": "<script>"}, "Not in &lt;script&gt;."),
     ],
 )

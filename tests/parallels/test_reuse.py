@@ -40,7 +40,7 @@ def test_one_target_a_least_length_and_making_a_map_again(shelf, command):
     assert command("map_reuse", "X", "L", "--min-graphs=17")["found"] == 0
 
 
-def test_past_the_limit_the_strongest_are_kept_and_the_page_says_so(shelf, command, client, monkeypatch):
+def test_past_the_limit_the_strongest_are_kept(shelf, command, monkeypatch):
     monkeypatch.setattr(reuse, "MOST_KEPT", 1)
     result = command("map_reuse", "X")
     assert (result["found"], [row[0] for row in shared()]) == (2, ["D"])
