@@ -92,17 +92,12 @@ class Mined:
 
 @dataclass(frozen=True)
 class Findings:
-    """All that one alignment yields: profiles in each direction, and the variants that it attests."""
+    """All that one alignment yields: profiles from x to y and back, and the variants that it attests."""
 
     forward: list[Mined]
     backward: list[Mined]
     attested: list[Attested]
     spellings: dict[int, str]
-
-
-def mine(x: Text, y: Text, runs: Runs, thresholds: Thresholds = PAPER) -> list[Mined]:
-    """The profiles from witness x to witness y."""
-    return list(_profiles(x, y, *reliable_columns(x, y, runs, thresholds), thresholds))
 
 
 def survey(x: Text, y: Text, runs: Runs, thresholds: Thresholds = PAPER) -> Findings:

@@ -72,12 +72,15 @@ class Comparison:
     def tei(self) -> Iterator[str]:
         work, method = self.base.work, self.alignment.method
         credit = KANRIPO_CREDIT if self.base.is_kanripo or self.other.is_kanripo else ""
+        sources = ", ".join(sorted({link.source for link in self.graphic.table.links}))
         header = Header(
             work.title,
             work.author,
             SAMPLE_WARNING if work.is_sample else credit,
             f"Aligner version {method['aligner']}, with {method['variant_pairs']} pairs of variants "
-            f"(digest {method['variant_digest']}), on {self.alignment.collated_at:%Y-%m-%d}.",
+            f"(digest {method['variant_digest']}), on {self.alignment.collated_at:%Y-%m-%d}. "
+            f"Graphic variants were judged by these tables: {sources}; "
+            f"and by {len(self.graphic.attested)} pairs that the site's collations attest.",
         )
         base, other = (
             Source(edition.witness, f"{work.pk}, {describe_witness(edition)}", edition.text)

@@ -15,10 +15,12 @@ from corpus.graphs import ENTITY_BASE, spell
 from corpus.text import Text
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# A name that can be an xml:id, and cannot be that of a glyph or a block.
+_SIGLUM = re.compile("[A-Z\u4e00-\u9fa5][A-Za-z0-9\u4e00-\u9fa5]*")
 _NOTE = '<note place="inline">'
 _PRACTICE = (
     "Collated automatically, graph by graph; no graph is normalised. The type of an app is variant "
-    "(the graphs are known variants of each other), reading, omission or addition (by the second witness), "
+    "(one word, written in two ways), reading, omission or addition (by the second witness), "
     "lacuna, or moved.",
     "A moved block has two apps that point to each other: one where the base has it, which holds the "
     "differences within it, and one where the other witness has it. So each witness can be read off in its "
@@ -46,8 +48,8 @@ class Header:
 def write_tei(header: Header, base: Source, other: Source, segments: Segments) -> Iterator[str]:
     """The document in pieces, so that a long one can be streamed."""
     names = [base.name, other.name]
-    if not all(re.fullmatch("[A-Z][A-Za-z]*", name) for name in names) or base.name == other.name:
-        names = ["base", "other"]  # an xml:id cannot be any name
+    if not all(_SIGLUM.fullmatch(name) for name in names):
+        names = ["base", "other"]
     yield _header(header, dict(zip(names, (base, other), strict=True)))
     body = _Body(_Witness(names[0], base.text, True), _Witness(names[1], other.text, False), segments)
     pieces = []

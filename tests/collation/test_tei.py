@@ -98,6 +98,7 @@ def test_a_real_collation_is_valid_tei(sources, assert_valid):
     assert_valid(document)
 
 
-def test_typed_witnesses_give_valid_tei(assert_valid):
+@pytest.mark.parametrize("names", [("甲本", "乙本"), ("甲 本", "2")])
+def test_typed_witnesses_give_valid_tei(assert_valid, names):
     base = read_plain("「大道(行也)，天下&KR0106;爲公。」\n選□與能(闕)", "講[口*闞]信修睦")
-    assert_valid(export(base, read_plain("大道之(行)也天下為公選賢與能講信睦"), names=("甲本", "乙 本")))
+    assert_valid(export(base, read_plain("大道之(行)也天下為公選賢與能講信睦"), names))

@@ -11,7 +11,7 @@ from corpus.graphs import split
 from corpus.text import Text
 from jobs.errors import BadInput
 from tests.variants.witnesses import witnesses
-from variants.mining import Samples, Thresholds, mine, survey
+from variants.mining import Samples, Thresholds, survey
 
 
 def texts(*strings):
@@ -20,7 +20,9 @@ def texts(*strings):
 
 def mined(x, y, **options):
     x, y = texts(x, y)
-    return [(p.source, p.counts) for p in mine(x, y, align(x.codes, y.codes), Thresholds(**options))]
+    return [
+        (p.source, p.counts) for p in survey(x, y, align(x.codes, y.codes), Thresholds(**options)).forward
+    ]
 
 
 def test_a_profile_is_found_in_one_direction_with_its_places():
@@ -94,5 +96,6 @@ def test_agrees_with_the_papers_steps_done_naively(columns):
 
     facing = [len(split(y[:i])) if d != "-" else -1 for i, (c, d) in enumerate(columns) if c != "-"]
     runs = Runs.from_facing(np.array(facing), len(split(y)))
-    found = mine(*texts(x, y), runs, Thresholds(min_occurrences=3, min_samples=2, reach=2, min_agreement=2))
+    thresholds = Thresholds(min_occurrences=3, min_samples=2, reach=2, min_agreement=2)
+    found = survey(*texts(x, y), runs, thresholds).forward
     assert {profile.source: profile.counts for profile in found} == expected
