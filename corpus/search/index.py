@@ -41,6 +41,9 @@ class Index:
         ]
         return np.concatenate([NO_ADDRESSES, *found])
 
+    def frequency(self, code: int) -> int:
+        return sum(segment.frequency(code) for segment in self.segments)
+
     def read(self, addresses: Ints) -> Codes:
         return self._by_segment(addresses, lambda segment, own, _: segment.read(own), np.uint32)
 

@@ -1,23 +1,23 @@
 """The index joined to what the database now says of its documents. Every search starts from one."""
 
 import threading
-from collections import ChainMap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from corpus.collation.models import Alignment
 from corpus.collation.runs import Runs
-from corpus.dictionaries.lookup import dictionary_table, variants_of
-from corpus.dictionaries.table import Variants
+from corpus.dictionaries.lookup import dictionary_table
 from corpus.dynasties import in_order
 from corpus.search.collections import COLLECTIONS, Document, Editions, all_documents
 from corpus.search.counterparts import Counterparts, Pair
 from corpus.search.expansion import Expansion, expand
 from corpus.search.index import Index
 from corpus.search.indexing import catch_up, entry_of, store, update_index
+from corpus.search.links import followed
 from corpus.search.segment import Ints, Mask, Pattern
 from jobs.errors import BadInput
 from jobs.progress import Progress
@@ -86,7 +86,8 @@ class Library:
     def expand(self, graphs: Iterable[str], exact: bool = False) -> Expansion:
         if exact:
             return Expansion.exact(graphs)
-        return expand(graphs, dictionary_table(), _look_up, self.index.spellings.values())
+        table = dictionary_table()
+        return expand(graphs, table, partial(followed, self.index, table), self.index.spellings.values())
 
     def patterns(self, expansion: Expansion, graphs: list[str]) -> dict[str, Pattern]:
         """A pattern for each collection that has any text."""
@@ -137,12 +138,6 @@ class Library:
         """The templates that credit the sources of some citations."""
         cited = {(citation["work"], citation["witness"]) for citation in shown}
         return sorted({d.credit for d in self.listed if d.credit and (d.work, d.witness) in cited})
-
-
-def _look_up(graphs: set[str]) -> Mapping[str, Variants]:
-    """In batches: a dictionary has more distinct graphs than SQLite takes parameters."""
-    listed = list(graphs)
-    return ChainMap(*(variants_of(listed[n : n + 5000], glyph_net=True) for n in range(0, len(listed), 5000)))
 
 
 def open_library() -> Library:

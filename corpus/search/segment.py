@@ -76,6 +76,10 @@ class Segment:
         found = np.searchsorted(self.alphabet, codes).clip(max=len(self.alphabet) - 1)
         return np.where(self.alphabet[found] == codes, found, -1)
 
+    def frequency(self, code: int) -> int:
+        letter, buckets = self._letter_of.get(code), self.buckets.data
+        return 0 if letter is None else buckets[letter + 1] - buckets[letter]
+
     def read(self, addresses: NDArray) -> Codes:
         return self.alphabet[self.stream.take(addresses, mode="clip")]
 

@@ -119,10 +119,26 @@ def test_a_collation_attests_a_variant_but_not_a_slip(make_edition, command):
     assert matches(command, "青取之") == ["青取之"]
 
 
+def test_an_exchange_of_words_or_one_book_s_shorthand_is_not_a_spelling(make_edition, command):
+    def witness(*readings):
+        lines = ("".join(chr(0x6000 + 12 * n + i) for i in range(12)) for n in range(60))
+        return "".join(line + readings[n % len(readings)] for n, line in enumerate(lines))
+
+    make_edition(witness("虜", "邑", "歲"), witness="A")
+    make_edition(witness("敵", "丨", "嵗"), witness="B")
+    command("collate", "W")
+    assert [set(matches(command, graph)) for graph in "虜邑歲"] == [{"虜"}, {"邑", "丨"}, {"歲", "嵗"}]
+    for name in "AB":
+        make_edition(witness("邑", "丨") * 100, work="V", witness=name)
+    command("collate", "V")
+    assert {form["found"] for form in command("search", "邑", "--limit=0")["variants"]} == set()
+
+
 def test_the_real_dictionaries_join_the_commonest_variants(sources, make_edition, command):
     Gaiji.objects.create(graph="&KR0007;", unicode_form="𤣥", normal_form="玄")
     command("import_dictionary", sources / "dictionaries" / "Unihan_Variants.txt.bz2")
-    make_edition("爲髙𤣥")
+    make_edition("爲髙𤣥子")
+    assert matches(command, "只") == []
     assert matches(command, "為高玄") == ["爲髙𤣥"]
 
 
