@@ -15,6 +15,9 @@ from jiaokan.fonts.views import served_fonts
 from jobs.access import staff_required
 from jobs.kinds import QUEUES
 from jobs.models import Job, Worker
+from restoration.models import TrainedRestorer
+from tagging.models import Tagger
+from variants.probes.models import Probe
 
 LOW_DISK_BYTES = 200_000_000
 
@@ -61,6 +64,9 @@ def status(request: HttpRequest) -> HttpResponse:
         ],
         "fonts": [font.name for font in served_fonts()],
         "encoders": settings.JIAOKAN_ENCODERS,
+        "restorer": TrainedRestorer.objects.filter(serving=True).defer("losses").first(),
+        "tagger": Tagger.objects.first(),
+        "probes": Probe.objects.count(),
     }
     return render(request, "site/status.html", context)
 

@@ -30,6 +30,8 @@ PARTS = {
     "profiles": Part(profiles.load),
     "treebanks": Part(treebanks.load, treebanks.load_sample),
     "probes": Part(probes.load),
+    # Last, since it holds the model worker longest.
+    "restorer": Part(inscriptions.train_default),
 }
 
 
