@@ -1,6 +1,7 @@
 """Run the paper's experiments on stored treebanks. A run that was stopped goes on from its last trial."""
 
 from dataclasses import asdict
+from typing import Any
 
 from django.utils import timezone
 
@@ -10,6 +11,7 @@ from jobs.reporter import Reporter
 from tagging.chain import Fit
 from tagging.experiments import Plan, run_trials
 from tagging.models import ExperimentRun, Treebank
+from tagging.summary import summarise
 from tagging.training import check_fit, described, fingerprint_of, test_sets_for, training_pair
 
 MOST_FOLDS = 10
@@ -64,3 +66,7 @@ def run_experiments(
     with reporter.commit():
         row.update(finished_at=run.finished_at)
     return run
+
+
+def results_of(run: ExperimentRun) -> dict[str, Any]:
+    return summarise(run.scores, run.method["folds"], run.method["percents"])

@@ -1,11 +1,13 @@
 """Write tagged sentences as CoNLL-U, or as word/TAG."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 from tagging.annotate import Token
 from tagging.legend import UNIVERSAL
 
 Sentences = Iterable[Sequence[Token]]
+FORMATS = ("txt", "conllu")
 _ESCAPES = {" ": r"\s", "\t": r"\t", "\n": r"\n", "\r": r"\r"}
 
 
@@ -40,5 +42,10 @@ def word_tag_lines(sentences: Sentences) -> Iterator[str]:
         yield " ".join(f"{token.form}/{token.tag}" for token in sentence)
 
 
-def is_universal(tags: Iterable[str]) -> bool:
-    return set(tags) <= set(UNIVERSAL)
+def export_lines(sentences: Sentences, format: str, tagger: Mapping[str, Any]) -> Iterator[str]:
+    """In one of FORMATS. `tagger` is a result's record of the tagger that made it."""
+    if format != "conllu":
+        return word_tag_lines(sentences)
+    made_by = f"Jiaokan {tagger['kind']} tagger {tagger['id']}, trained on {tagger['treebank_name']}"
+    warning = " (made up, not for citation)" if tagger["is_sample"] else ""
+    return conllu_lines(sentences, made_by + warning, universal=set(tagger["tags"]) <= set(UNIVERSAL))

@@ -9,6 +9,17 @@ def _standard(graph: str, table: VariantTable) -> str:
     return link.standard if (link := table.standard(graph)) else graph
 
 
+def _related(graph: str, table: VariantTable) -> set[str]:
+    standard = _standard(graph, table)
+    return {graph, standard, *table.variants_of(graph), *table.variants_of(standard)}
+
+
+def spellings(graph: str, table: VariantTable) -> set[str]:
+    """The graph, and the forms that stand for the same word in any context: 為, 爲 and 为."""
+    standard = _standard(graph, table)
+    return {standard, *(form for form in _related(graph, table) if _standard(form, table) == standard)}
+
+
 def known_forms(
     graphs: Iterable[str],
     frequency: Mapping[str, int],
@@ -17,17 +28,13 @@ def known_forms(
 ) -> dict[str, str]:
     """The form to give the model in place of each graph that needs one.
 
-    Forms with the same standard form (為, 爲, 为) are all read as the one that the model saw most often.
-    If it saw none of them, the graph is read as the commonest of its other variants.
+    It is the spelling that the model saw most often; if it saw none, the commonest of any other variants.
     """
     forms = {}
     for graph in set(graphs):
-        standard = _standard(graph, table)
-        related = {standard, *table.variants_of(graph), *table.variants_of(standard)}
-        same = {form for form in related if _standard(form, table) == standard}
-        for candidates in ({graph, standard, *same}, {*related, *(attested or {}).get(graph, ())}):
-            if known := [(frequency[form], form == graph, form) for form in candidates if form in frequency]:
-                if (form := max(known)[2]) != graph:
-                    forms[graph] = form
-                break
+        known = [form for form in spellings(graph, table) if form in frequency] or [
+            form for form in (*_related(graph, table), *(attested or {}).get(graph, ())) if form in frequency
+        ]
+        if known and (best := max((frequency[form], form == graph, form) for form in known)[2]) != graph:
+            forms[graph] = best
     return forms

@@ -1,6 +1,7 @@
 """What the tags of Universal Dependencies and of the Penn Chinese Treebank mean, in plain words."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from jobs.progress import N_
 
@@ -58,3 +59,9 @@ PENN = {tag: UNIVERSAL[universal] for tag, universal in _PENN_AS_UNIVERSAL.items
 
 def meaning(tag: str) -> Meaning:
     return UNIVERSAL.get(tag) or PENN.get(tag) or Meaning(N_("a tag of this treebank's own"))
+
+
+def legend(counts: Mapping[str, int]) -> list[dict[str, Any]]:
+    """The tags that occur, commonest first."""
+    order = sorted(counts, key=lambda tag: (-counts[tag], tag))
+    return [{"tag": tag, "count": counts[tag], **meaning(tag)._asdict()} for tag in order]

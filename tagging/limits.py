@@ -2,6 +2,7 @@
 
 from typing import IO
 
+from corpus.decoding import decode
 from corpus.graphs import GRAPH
 from jobs.errors import BadInput
 from tagging.formats import plain_text
@@ -28,10 +29,13 @@ def text_to_tag(text: str, file: IO[bytes] | None, encoding: str, limit: int) ->
     """What was typed or uploaded, with plain line ends."""
     if bool(text.strip()) == bool(file):
         raise BadInput("Give either a text or a file.")
-    data = file.read(most := (limit + 2) * BYTES_PER_CHARACTER) if file else text.encode()
-    if file and len(data) == most:
-        raise _too_long(limit)
-    text = plain_text(data, str(file.name), encoding) if file else plain_text(data, "The text", "utf-8")
+    if file:
+        data = file.read(most := (limit + 2) * BYTES_PER_CHARACTER)
+        if len(data) == most:
+            raise _too_long(limit)
+        text = plain_text(data, str(file.name), encoding)
+    else:
+        text = decode(text.encode(), "")
     if len(text) > limit:
         raise _too_long(limit)
     check_chinese(text)

@@ -1,5 +1,6 @@
 """Train the joint network. Given the same folder again, it goes on from its last whole epoch."""
 
+import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,7 @@ from tagging.network import BREAK, Network, Shape, frozen_states
 from tagging.neural import NeuralModel, coarse_positions
 from tagging.words import Sentence, characters
 
+logger = logging.getLogger(__name__)
 IGNORED = -100
 ROW = 62
 
@@ -124,8 +126,8 @@ def train_neural(
     schedule: Schedule,
     variants: Mapping[str, Sequence[str]] | None = None,
     progress: Progress = silent,
-) -> tuple[NeuralModel, list[float]]:
-    """The model, and each epoch's loss. It takes the encoder over. `variants` stand in for unknown graphs."""
+) -> NeuralModel:
+    """It takes the encoder over. `variants` stand in for the graphs that the encoder lacks."""
     encoder.vocabulary = encoder.vocabulary.with_stand_ins(variants or {})
     layers, tuned = schedule.layers, schedule.tuned_layers
     subtags = sorted({word.subtag for sentence in sentences for word in sentence} - {""})
@@ -169,5 +171,6 @@ def train_neural(
                 group["lr"] = rate * min((step + 1) / (0.05 * steps), 1 - step / steps)
             total += sum(loss for _, loss in within_memory(learn, batch))
         losses.append(total / sum(lengths))
+        logger.info("Epoch %d of %d: loss %.3f", epoch + 1, schedule.epochs, losses[-1])
         _save(checkpoint, network, optimiser, losses)
-    return NeuralModel(encoder, network.eval(), crf), losses
+    return NeuralModel(encoder, network.eval(), crf)

@@ -1,5 +1,6 @@
 """Tag and score text with a stored tagger."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from functools import lru_cache
@@ -16,6 +17,7 @@ from tagging.evaluation import evaluate, run_together
 from tagging.formats import read_tagged
 from tagging.importing import left_out
 from tagging.known_forms import known_forms
+from tagging.legend import legend
 from tagging.models import Tagger
 from tagging.words import Sentence
 
@@ -56,9 +58,11 @@ def forms_for(text: str, model: Model) -> dict[str, str]:
     return known_forms(graphs, frequency, dictionary_table(), variants_of(graphs - frequency.keys()))
 
 
-def provenance(tagger: Tagger, map_variants: bool) -> dict[str, Any]:
-    fields = ("id", "kind", "treebank_name", "is_sample", "tags", "method")
-    return {"tagger": {field: getattr(tagger, field) for field in fields}, "map_variants": map_variants}
+def record_of(tagger: Tagger) -> dict[str, Any]:
+    """What a result says of the tagger that made it."""
+    return {
+        name: getattr(tagger, name) for name in ("id", "kind", "treebank_name", "is_sample", "tags", "method")
+    }
 
 
 def tagged_sentences(
@@ -72,9 +76,11 @@ def tag_text(
     reporter: Reporter, text: str, tagger: int | None = None, map_variants: bool = True
 ) -> dict[str, Any]:
     chosen = find_tagger(tagger)
-    sentences = tagged_sentences(reporter, text, chosen, map_variants)
+    sentences = list(tagged_sentences(reporter, text, chosen, map_variants))
     return {
-        **provenance(chosen, map_variants),
+        "tagger": record_of(chosen),
+        "map_variants": map_variants,
+        "legend": legend(Counter(token.tag for sentence in sentences for token in sentence)),
         "sentences": [[token.to_json() for token in sentence] for sentence in sentences],
     }
 
@@ -115,5 +121,6 @@ def evaluate_file(
         "seen_in_training": _seen_in_training(chosen, gold.sentences),
         "unknown_tags": sorted({word.tag for sentence in sentences for word in sentence} - {*chosen.tags}),
         **left_out([(path.name, gold)]),
-        **provenance(chosen, map_variants),
+        "tagger": record_of(chosen),
+        "map_variants": map_variants,
     }

@@ -3,11 +3,13 @@ from dataclasses import asdict
 from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from jobs import uploads
+from jobs.errors import BadInput
 from jobs.kinds import job_kind
 from jobs.models import Job
 from jobs.reporter import Reporter
@@ -51,13 +53,31 @@ def submit_tagging(
     )
 
 
+def result_of(job: Job) -> dict[str, Any]:
+    if job.state != Job.State.DONE:
+        raise BadInput("This text has not been tagged yet.")
+    return job.result
+
+
 @job_kind("import_treebank", _("Import a treebank"), template="tagging/import_report.html")
-def import_uploaded(reporter: Reporter, upload: str, **options: Any) -> dict[str, Any]:
-    return import_treebank(reporter, uploads.stashed(upload), **options)
+def import_uploaded(reporter: Reporter, upload: str, older: int, **options: Any) -> dict[str, Any]:
+    paths = uploads.stashed(upload)
+    return import_treebank(reporter, paths[older:], older=paths[:older], **options)
 
 
-def submit_import(request: HttpRequest, files: Sequence[UploadedFile], name: str, **options: Any) -> Job:
-    params = {"name": checked_name(name), "upload": uploads.stash(files), **options}
+def submit_import(
+    request: HttpRequest,
+    files: Sequence[UploadedFile],
+    name: str,
+    older: Sequence[UploadedFile] = (),
+    **options: Any,
+) -> Job:
+    params = {
+        "name": checked_name(name),
+        "upload": uploads.stash([*older, *files]),
+        "older": len(older),
+        **options,
+    }
     return submit("import_treebank", params, subject=name, request=request)
 
 
@@ -77,6 +97,11 @@ def submit_training(order: Order, request: HttpRequest | None = None) -> Job:
     order.treebanks()
     kind = "train_encoder_tagger" if order.model == Tagger.Kind.ENCODER else "train_tagger"
     return submit(kind, asdict(order), subject=order.treebank, request=request)
+
+
+def training_jobs() -> QuerySet[Job]:
+    """Those that are waiting or running."""
+    return Job.objects.filter(kind__in=["train_tagger", "train_encoder_tagger"], state__in=Job.ACTIVE)
 
 
 @job_kind("evaluate_tagger", _("Evaluate a tagger"), uses_model=True, template="tagging/evaluation.html")

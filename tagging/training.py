@@ -3,7 +3,7 @@
 import hashlib
 import json
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -104,55 +104,81 @@ def test_sets_for(treebank: Treebank) -> list[Treebank]:
 def train_tagger(reporter: Reporter, order: Order) -> Tagger:
     """If the same tagger was trained before, it is returned at once."""
     archaic, modern = order.treebanks()
-    sentences, kept_back = hold_out(archaic.text().sentences())
+    sentences, _ = hold_out(archaic.text().sentences())
     if not any(clauses_of(sentences)):
         raise BadInput("{name} has no Chinese words to learn from.", name=archaic.name)
-    fit = replace(DEFAULT_FIT, seed=order.seed)
-    network = _Network(order) if order.model == Tagger.Kind.ENCODER else None
-    if order.epochs and not network:
-        fit = replace(fit, epochs=order.epochs)
+    if order.model == Tagger.Kind.ENCODER:
+        return _train_network(reporter, order, archaic, sentences)
+    fit = replace(DEFAULT_FIT, epochs=order.epochs or DEFAULT_FIT.epochs, seed=order.seed)
     method = {
         "format": FORMAT,
         "treebank": described(archaic),
         "modern": described(modern),
         "features": {task: asdict(recipe) for task, recipe in order.recipes.items()},
         "fit": asdict(fit),
-        **(network.method() if network else {}),
     }
+
+    def train(scratch: Path) -> Model:
+        others = modern.text().sentences() if modern else []
+        return train_crf(sentences, others, order.recipes, fit, reporter.progress)
+
+    return _stored(reporter, Tagger.Kind.CRF, archaic, method, train)
+
+
+def _train_network(reporter: Reporter, order: Order, archaic: Treebank, sentences: list[Sentence]) -> Tagger:
+    """The CRF that votes with it is a tagger of its own, which can serve in the meantime."""
+    from corpus.encoder.model import load_encoder
+    from tagging.neural_training import schedule_for, train_neural
+
+    encoder = load_encoder(settings.JIAOKAN_ENCODERS)
+    schedule = schedule_for(encoder, order.epochs, order.tuned_layers, order.seed)
+    partner = train_tagger(reporter, replace(order, model=Tagger.Kind.CRF, epochs=None, tuned_layers=None))
+    crf = CrfModel.load(partner.folder)
+
+    def train(scratch: Path) -> Model:
+        variants = {graph: sorted(forms) for graph, forms in variants_of(crf.lexicon.frequency).items()}
+        return train_neural(encoder, sentences, crf, scratch, schedule, variants, reporter.progress)
+
+    method = partner.method | {"encoder": encoder.name, "schedule": asdict(schedule)}
+    return _stored(reporter, Tagger.Kind.ENCODER, archaic, method, train)
+
+
+def _stored(
+    reporter: Reporter, kind: str, archaic: Treebank, method: dict[str, Any], train: Callable[[Path], Model]
+) -> Tagger:
+    """`train` is given a folder that lasts until it succeeds, for its checkpoints."""
     tagger = Tagger(
-        kind=order.model,
+        kind=kind,
         treebank_name=archaic.name,
         is_sample=archaic.is_sample,
-        method=json.loads(json.dumps(method)),
+        method=method,
         fingerprint=fingerprint_of(method),
     )
+    same = Tagger.objects.filter(fingerprint=tagger.fingerprint)
     scratch = settings.JIAOKAN_HOME / "cache" / "taggers" / tagger.folder.name
     scratch.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(scratch.with_suffix(".lock")):
-        same = Tagger.objects.filter(fingerprint=tagger.fingerprint)
-        if same.exists() and tagger.folder.exists():
-            with reporter.commit():
-                same.update(treebank=Treebank.objects.filter(pk=archaic.pk).first())
-            return same.get()
-        if not (scratch / "crf").exists():
-            others = modern.text().sentences() if modern else []
-            _save(train_crf(sentences, others, order.recipes, fit, reporter.progress), scratch / "crf")
-        crf = CrfModel.load(scratch / "crf")
-        model = network.train(reporter, sentences, crf, scratch) if network else crf
-        tagger.tags = model.tags
-        if kept_back:
-            tagger.held_out = score(reporter, model, kept_back)
-            tagger.score = tagger.held_out["pos_f1"]
-        for test in test_sets_for(archaic):
-            tagger.tests[test.name] = score(reporter, model, test.text().sentences())
-        _save(model, tagger.folder)
+        scratch.mkdir(exist_ok=True)
+        if not (same.exists() and tagger.folder.exists()):
+            model = train(scratch)
+            _describe(reporter, tagger, model, archaic)
+            _save(model, tagger.folder)
         with reporter.commit():
-            # The treebank may have been deleted meanwhile, and a row may have lost its weights.
-            tagger.treebank = Treebank.objects.filter(pk=archaic.pk).first()
             if not same.exists():
                 tagger.save()
+            # The treebank may have been deleted meanwhile, or imported again since the tagger was trained.
+            same.update(treebank=Treebank.objects.filter(pk=archaic.pk).first())
         shutil.rmtree(scratch)
     return same.get()
+
+
+def _describe(reporter: Reporter, tagger: Tagger, model: Model, archaic: Treebank) -> None:
+    tagger.tags = model.tags
+    if kept_back := hold_out(archaic.text().sentences())[1]:
+        tagger.held_out = score(reporter, model, kept_back)
+        tagger.score = tagger.held_out["pos_f1"]
+    for test in test_sets_for(archaic):
+        tagger.tests[test.name] = score(reporter, model, test.text().sentences())
 
 
 def _save(model: Model, folder: Path) -> None:
@@ -163,33 +189,10 @@ def _save(model: Model, folder: Path) -> None:
     partial.replace(folder)
 
 
-class _Network:
-    """The part of training that imports torch."""
-
-    def __init__(self, order: Order) -> None:
-        from corpus.encoder.model import load_encoder
-        from tagging.neural_training import schedule_for
-
-        self.encoder = load_encoder(settings.JIAOKAN_ENCODERS)
-        self.schedule = schedule_for(self.encoder, order.epochs, order.tuned_layers, order.seed)
-
-    def method(self) -> dict[str, Any]:
-        return {"encoder": self.encoder.name, "schedule": asdict(self.schedule)}
-
-    def train(self, reporter: Reporter, sentences: Sequence[Sentence], crf: CrfModel, scratch: Path) -> Model:
-        from tagging.neural_training import train_neural
-
-        variants = {graph: sorted(forms) for graph, forms in variants_of(crf.lexicon.frequency).items()}
-        model, _ = train_neural(
-            self.encoder, sentences, crf, scratch, self.schedule, variants, reporter.progress
-        )
-        return model
-
-
 @transaction.atomic
-def choose(tagger: Tagger | None) -> None:
-    """Make this tagger serve whatever its rank; with None, let the best one serve again."""
-    Tagger.objects.filter(chosen=True).update(chosen=False)
-    if tagger:
-        Tagger.objects.filter(pk=tagger.pk).update(chosen=True)
-        tagger.chosen = True
+def choose(tagger: Tagger, chosen: bool = True) -> None:
+    """Make this tagger serve whatever its rank, or take that choice back."""
+    if chosen:
+        Tagger.objects.filter(chosen=True).update(chosen=False)
+    tagger.chosen = chosen
+    tagger.save(update_fields=["chosen"])

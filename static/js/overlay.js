@@ -1,0 +1,154 @@
+// Lays words and tags over every element with data-passage. It adds no text, so selecting and citing still work.
+(() => {
+  const overlay = document.getElementById("overlay");
+  const [toggle, status, details] = ["input", "[role=status]", "details"].map((s) => overlay.querySelector(s));
+  const CHARACTER = /.[\ufe00-\ufe0f\u{e0100}-\u{e01ef}]?/gsu;
+  const LINE_END = { text: "\n" };
+  const PIECES_IN_A_JOB = 5000;
+  const DOUBTFUL = 0.6;
+  const headers = { ...JSON.parse(document.body.getAttribute("hx-headers")), "Content-Type": "application/json" };
+  class Refusal extends Error {}
+  let turn = 0;
+
+  // Adds each graph or sign to `line`, with its place in the page. A note becomes a line of its own.
+  function collect(parent, line, notes) {
+    for (const node of parent.childNodes) {
+      if (node.nodeType === Node.TEXT_NODE) {
+        for (const { 0: text, index } of node.data.matchAll(CHARACTER)) {
+          // The server would drop or change these, and its offsets would no longer be ours.
+          line.push({ text: text.replace(/[\r\ufeff]/, " "), node, offset: index });
+        }
+      } else if (!(node instanceof Element) || node.matches("[data-passage-skip]")) {
+        continue;
+      } else if (node.dataset.graph) {
+        line.push({ text: node.dataset.graph, node });
+      } else if (node.matches("br")) {
+        line.push(LINE_END);
+      } else if (node.matches("[data-passage-note]")) {
+        collect(node, notes, notes);
+        notes.push(LINE_END);
+      } else {
+        collect(node, line, notes);
+      }
+    }
+  }
+
+  function* batches() {
+    const pieces = [...document.querySelectorAll("[data-passage]")].flatMap((passage) => {
+      const [line, notes] = [[], []];
+      collect(passage, line, notes);
+      return [...line, LINE_END, ...notes];
+    });
+    for (let start = 0, end; start < pieces.length; start = end) {
+      end = pieces.lastIndexOf(LINE_END, start + PIECES_IN_A_JOB) + 1;
+      if (end <= start) end = start + PIECES_IN_A_JOB;
+      yield pieces.slice(start, end);
+    }
+  }
+
+  async function call(url, options) {
+    const response = await fetch(url, { headers, ...options });
+    const body = await response.json();
+    if (!response.ok) throw new Refusal(body.error.message);
+    return body;
+  }
+
+  async function tag(text, isWanted) {
+    let job = await call(overlay.dataset.api, { method: "POST", body: JSON.stringify({ text }) });
+    const address = new URL(job.url).pathname;
+    try {
+      while (isWanted() && ["queued", "running"].includes(job.state)) {
+        status.textContent = job.lacks_worker ? overlay.dataset.noWorker : overlay.dataset.waiting;
+        await new Promise((resume) => setTimeout(resume, 400));
+        job = await call(address);
+      }
+      if (job.error) throw new Refusal(job.error);
+      return isWanted() && (await call(`${overlay.dataset.api}${job.id}/`));
+    } finally {
+      // The text is public, so the job is not worth a line in the reader's list.
+      await fetch(address, { method: "DELETE", headers });
+    }
+  }
+
+  // The stretches of the page that each word covers: more than one where it crosses the edge of an element.
+  function* stretches(pieces, words) {
+    let [index, at] = [0, 0];
+    const take = () => ((at += [...pieces[index].text].length), pieces[index++]);
+    for (const word of words.filter(({ confidence }) => confidence !== null)) {
+      while (at < word.start) take();
+      let stretch = null;
+      while (at < word.start + [...word.form].length) {
+        const { node, offset, text } = take();
+        if (stretch?.node !== node) yield (stretch = { word, node, start: offset, continued: !!stretch });
+        stretch.end = offset + text.length;
+      }
+    }
+  }
+
+  function wrap({ word, node, start, end, continued }, legend) {
+    const range = new Range();
+    range.selectNode(node);
+    if (start !== undefined) {
+      range.setStart(node, start);
+      range.setEnd(node, end);
+    }
+    const { name, family } = legend.get(word.tag);
+    const doubtful = word.confidence < DOUBTFUL;
+    const span = document.createElement("span");
+    span.className = `word ${family}${doubtful ? " doubtful" : ""}${continued ? " continued" : ""}`;
+    span.dataset.tag = continued ? " " : word.tag + (doubtful ? "?" : "");
+    const chance = `${Math.min(99, Math.round(100 * word.confidence))}%`;
+    span.title = [name, chance, word.read_as && `→ ${word.read_as}`].filter(Boolean).join(" · ");
+    range.surroundContents(span);
+  }
+
+  function explain(legend) {
+    const items = [...legend.values()].map(({ tag, name, family }) => {
+      const item = Object.assign(document.createElement("li"), { className: family });
+      item.append(Object.assign(document.createElement("b"), { textContent: tag }), ` ${name}`);
+      return item;
+    });
+    details.querySelector("ul").replaceChildren(...items);
+    details.hidden = !items.length;
+  }
+
+  async function update() {
+    const mine = ++turn;
+    const isWanted = () => mine === turn;
+    const [legend, found] = [new Map(), []];
+    for (const span of document.querySelectorAll("[data-passage] .word")) span.replaceWith(...span.childNodes);
+    for (const passage of document.querySelectorAll("[data-passage]")) passage.normalize();
+    status.textContent = "";
+    explain(legend);
+    overlay.querySelector("[data-sample]").hidden = true;
+    if (!toggle.checked) return;
+    try {
+      for (const pieces of batches()) {
+        const text = pieces.map((piece) => piece.text).join("");
+        if (found.length && !/\p{Script=Han}/u.test(text)) continue;
+        const result = await tag(text, isWanted);
+        if (!isWanted()) return;
+        for (const row of result.legend) legend.set(row.tag, row);
+        found.push(...stretches(pieces, result.sentences.flat()));
+        overlay.querySelector("[data-sample]").hidden = !result.tagger.is_sample;
+      }
+      // From the end, so that the offsets of the rest stay true.
+      for (const stretch of found.reverse()) wrap(stretch, legend);
+      explain(new Map([...legend].filter(([tag]) => found.some(({ word }) => word.tag === tag))));
+      status.textContent = "";
+    } catch (error) {
+      if (isWanted()) status.textContent = error instanceof Refusal ? error.message : overlay.dataset.failed;
+    }
+  }
+
+  toggle.addEventListener("change", () => {
+    const address = new URL(location);
+    if (toggle.checked) address.searchParams.set("tags", "on");
+    else address.searchParams.delete("tags");
+    history.replaceState(null, "", address);
+    update();
+  });
+  overlay.hidden = false;
+  toggle.checked = new URLSearchParams(location.search).get("tags") === "on";
+  if (toggle.checked) update();
+})();

@@ -1,0 +1,47 @@
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from jobs.commands import JiaokanCommand
+from jobs.reporter import Reporter
+from tagging.importing import import_treebank
+from tagging.models import Treebank
+
+
+def describe_left_out(result: dict[str, Any]) -> Iterator[str]:
+    for token in result["untagged"]:
+        yield f"{token['file']}, line {token['line']}: no tag on {token['token']}"
+    if result["untagged_count"]:
+        yield f"Left out for want of a tag: {result['untagged_count']:,}."
+
+
+class Command(JiaokanCommand):
+    help = "Import a segmented and tagged corpus: CoNLL-U, word/TAG or word_TAG."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("files", nargs="+", type=Path, metavar="FILE")
+        add("--name", required=True, help="a treebank of the same name is replaced")
+        add("--role", choices=Treebank.Role.values, default=Treebank.Role.ARCHAIC)
+        add("--credit", default="", help="who made it, and its terms")
+        add(
+            "--older",
+            action="append",
+            default=[],
+            type=Path,
+            metavar="FILE",
+            help="a file tagged under older conventions",
+        )
+        add("--encoding", default="utf-8", help="such as big5, gb18030 or utf-16")
+
+    def run(self, reporter: Reporter, **options: Any) -> dict[str, Any]:
+        chosen = {name: options[name] for name in ("name", "role", "credit", "encoding", "older")}
+        return import_treebank(reporter, options["files"], **chosen)
+
+    def describe(self, result: dict[str, Any]) -> Iterator[str]:
+        yield from describe_left_out(result)
+        yield (
+            f"{result['name']}: {result['status']}. {result['sentence_count']:,} sentences, "
+            f"{result['word_count']:,} words, {len(result['tags'])} tags."
+        )

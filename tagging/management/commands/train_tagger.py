@@ -1,0 +1,50 @@
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from dataclasses import fields
+from typing import Any
+
+from jobs.commands import JiaokanCommand
+from jobs.reporter import Reporter
+from tagging.api.taggers import TaggerSerializer
+from tagging.management.commands.evaluate_tagger import describe_scores
+from tagging.models import Tagger
+from tagging.recipes import EXPERIMENTS
+from tagging.training import Order, choose, train_tagger
+
+
+def add_training_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--treebank", required=True, metavar="NAME")
+    add("--modern", metavar="NAME", help="the source of modern character tags (default: the largest)")
+    add("--epochs", type=int)
+    add("--seed", type=int, default=0)
+
+
+class Command(JiaokanCommand):
+    help = "Train a segmenter and tagger on a treebank."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_training_arguments(parser)
+        add = parser.add_argument
+        add("--model", choices=Tagger.Kind.values, default=Tagger.Kind.CRF)
+        for flag, table in (("--segmenter-features", 9), ("--tagger-features", 11)):
+            add(flag, type=int, choices=EXPERIMENTS["tagging"], help=f"a row of the paper's Table {table}")
+        add("--tuned-layers", type=int, help="of the encoder (default: none on a CPU, all on a GPU)")
+        add("--serve", action="store_true", help="make it serve even if another ranks higher")
+
+    def run(self, reporter: Reporter, **options: Any) -> dict[str, Any]:
+        tagger = train_tagger(reporter, Order(**{field.name: options[field.name] for field in fields(Order)}))
+        if options["serve"]:
+            choose(tagger)
+        return TaggerSerializer(tagger).data
+
+    def describe(self, result: dict[str, Any]) -> Iterator[str]:
+        if result["held_out"]:
+            yield f"Kept back, {describe_scores(result['held_out'])}"
+        for name, scores in result["tests"].items():
+            yield f"{name}, {describe_scores(scores)}"
+        number = result["id"]
+        if result["serves"]:
+            yield f"Tagger {number} now serves."
+        else:
+            yield f"Another ranks above tagger {number}. Use it with --tagger {number}, or add --serve here."

@@ -1,0 +1,20 @@
+"""What every form that starts a job does."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.forms import Form
+from django.utils.translation import gettext
+
+from jobs.errors import BadInput
+from jobs.models import Job
+
+
+def submitted(form: Form, submit: Callable[[dict[str, Any]], Job]) -> Job | None:
+    """The job made from a valid form. Otherwise the form holds the reason."""
+    if form.is_valid():
+        try:
+            return submit(form.cleaned_data)
+        except BadInput as error:
+            form.add_error(None, error.translated(gettext))
+    return None

@@ -1,0 +1,71 @@
+"""Tag a text, read the result and download it."""
+
+from typing import Any
+from uuid import UUID
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from corpus.exports import file_response
+from jobs.models import Job
+from tagging.annotate import Token
+from tagging.exports import FORMATS, export_lines
+from tagging.forms import TagForm
+from tagging.models import Tagger, Treebank
+from tagging.tasks import TAGGING_KINDS, limit_for, result_of, submit_tagging, training_jobs
+from tagging.templatetags.words import DOUBTFUL, is_doubtful
+from tagging.views.submitting import submitted
+
+WORDS_PER_PAGE = 1500
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def tag(request: HttpRequest) -> HttpResponse:
+    posted = (request.POST, request.FILES) if request.method == "POST" else ()
+    form = TagForm(*posted, initial=request.GET.dict())
+    if job := submitted(form, lambda _: submit_tagging(request, **form.order())):
+        return redirect(job)
+    context = {
+        "form": form,
+        "limit": limit_for(request),
+        "tagger": Tagger.objects.first(),
+        "training": training_jobs().last(),
+    }
+    return render(request, "tagging/tag.html", context, status=400 if form.errors else 200)
+
+
+@require_safe
+def tagged(request: HttpRequest, pk: UUID) -> HttpResponse:
+    job = get_object_or_404(Job, pk=pk, kind__in=TAGGING_KINDS)
+    context: dict[str, Any] = {"job": job}
+    if job.state == Job.State.DONE:
+        result = result_of(job)
+        words = [word for sentence in result["sentences"] for word in sentence]
+        page = Paginator(words, WORDS_PER_PAGE).get_page(request.GET.get("page"))
+        treebank = Treebank.objects.filter(digest=result["tagger"]["method"]["treebank"]["digest"]).first()
+        context |= result | {
+            "page": page,
+            "search_url": treebank.get_absolute_url() if treebank else "",
+            "mapped": {word["form"]: word["read_as"] for word in page if word["read_as"]},
+            "doubtful": list(filter(is_doubtful, page)),
+            "threshold": DOUBTFUL,
+        }
+    return render(request, "tagging/tagged.html", context)
+
+
+@require_safe
+def download(request: HttpRequest, pk: UUID, suffix: str) -> HttpResponse:
+    if suffix not in FORMATS:
+        raise Http404
+    return export(get_object_or_404(Job, pk=pk, kind__in=TAGGING_KINDS), suffix)
+
+
+def export(job: Job, suffix: str) -> HttpResponse:
+    result = result_of(job)
+    sentences = ([Token(**word) for word in sentence] for sentence in result["sentences"])
+    lines = export_lines(sentences, suffix, result["tagger"])
+    return file_response(
+        f"tagged-{job.pk.hex[:8]}.{suffix}", "".join(f"{line}\n" for line in lines), "text/plain"
+    )
