@@ -4,7 +4,7 @@
   const [toggle, status, details] = ["input", "[role=status]", "details"].map((s) => overlay.querySelector(s));
   const CHARACTER = /.[\ufe00-\ufe0f\u{e0100}-\u{e01ef}]?/gsu;
   const LINE_END = { text: "\n" };
-  const PIECES_IN_A_JOB = 5000;
+  const LONGEST_JOB = 20000; // What a visitor may send.
   const DOUBTFUL = 0.6;
   const headers = { ...JSON.parse(document.body.getAttribute("hx-headers")), "Content-Type": "application/json" };
   class Refusal extends Error {}
@@ -39,11 +39,16 @@
       collect(passage, line, notes);
       return [...line, LINE_END, ...notes];
     });
-    for (let start = 0, end; start < pieces.length; start = end) {
-      end = pieces.lastIndexOf(LINE_END, start + PIECES_IN_A_JOB) + 1;
-      if (end <= start) end = start + PIECES_IN_A_JOB;
-      yield pieces.slice(start, end);
+    let [batch, size] = [[], 0];
+    for (const piece of pieces) {
+      size += piece.text.length;
+      if (size > LONGEST_JOB) {
+        yield batch;
+        [batch, size] = [[], piece.text.length];
+      }
+      batch.push(piece);
     }
+    yield batch;
   }
 
   async function call(url, options) {
@@ -129,7 +134,7 @@
         const result = await tag(text, isWanted);
         if (!isWanted()) return;
         for (const row of result.legend) legend.set(row.tag, row);
-        found.push(...stretches(pieces, result.sentences.flat()));
+        for (const stretch of stretches(pieces, result.sentences.flat())) found.push(stretch);
         overlay.querySelector("[data-sample]").hidden = !result.tagger.is_sample;
       }
       // From the end, so that the offsets of the rest stay true.
