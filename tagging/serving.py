@@ -18,6 +18,7 @@ from tagging.formats import read_tagged
 from tagging.importing import left_out
 from tagging.known_forms import known_forms
 from tagging.legend import legend
+from tagging.lexicon import clauses_of
 from tagging.models import Tagger
 from tagging.words import Sentence
 
@@ -119,7 +120,9 @@ def evaluate_file(
         **score(reporter, model_of(chosen), sentences, map_variants),
         "unpunctuated": unpunctuated,
         "seen_in_training": _seen_in_training(chosen, gold.sentences),
-        "unknown_tags": sorted({word.tag for sentence in sentences for word in sentence} - {*chosen.tags}),
+        "unknown_tags": sorted(
+            {word.tag for clause in clauses_of(sentences) for word in clause} - {*chosen.tags}
+        ),
         **left_out([(path.name, gold)]),
         "tagger": record_of(chosen),
         "map_variants": map_variants,

@@ -115,7 +115,7 @@ def test_folds_hold_out_each_sentence_once_and_never_train_on_it():
     parts = [split(Trial("tagging", 1, 100, fold), Plan(), text) for fold in range(1, 6)]
     assert sorted(sentence for _, held_out in parts for sentence in held_out) == sorted(text)
     assert all(sorted(training + held_out) == sorted(text) for training, held_out in parts)
-    assert len(split(Trial("tagging", 1, 10, 1), Plan(), text)[0]) == 40
+    assert len(split(Trial("tagging", 1, 10, 1), Plan(), text)[0]) == len(parts[0][0]) // 10
 
 
 def test_modern_character_tags_tell_what_the_archaic_text_cannot():

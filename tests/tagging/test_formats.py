@@ -61,7 +61,11 @@ def test_refusals_name_the_cause(write, text, name, cause):
         read_tagged(write(text, name))
 
 
-_words = st.builds(Word, st.text("學而/_#,a𤣥", min_size=1), st.sampled_from(["NN", "名", "v-1"]))
+_words = st.builds(
+    lambda form, tag: Word(form, tag),
+    st.text("學而/_#,a𤣥", min_size=1),
+    st.sampled_from(["NN", "名", "v-1"]),
+)
 
 
 @given(st.lists(st.lists(_words, min_size=1, max_size=5), min_size=1, max_size=5))

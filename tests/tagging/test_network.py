@@ -1,5 +1,6 @@
 import pytest
 
+from corpus.graphs import split
 from jobs.errors import Cancelled
 from tagging.annotate import annotate
 from tagging.evaluation import evaluate
@@ -45,7 +46,7 @@ def test_training_that_was_stopped_ends_in_the_same_network(crf, tmp_path):
 def test_it_is_trained_as_a_job_and_tags_from_its_stored_files(
     treebanks, staff_client, settings, tmp_path, run_jobs, command, write
 ):
-    settings.JIAOKAN_ENCODERS = [tiny_bert(tmp_path / "bert", ARCHAIC)]
+    settings.JIAOKAN_ENCODERS = [tiny_bert(tmp_path / "bert", split(ARCHAIC))]
     staff_client.post("/api/v1/taggers/", {"treebank": "lunyu", "model": "encoder", "tuned_layers": 1})
     assert [(job.kind, job.state) for job in run_jobs()] == [("train_encoder_tagger", "done")]
     result = command("tag", write("子貢問君子"))

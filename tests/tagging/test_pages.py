@@ -151,7 +151,7 @@ def test_names_and_tags_stay_text(treebanks, staff_client, run_jobs):
     for url in (report, treebank.get_absolute_url(), "/tagging/models/", "/tagging/treebanks/"):
         page = staff_client.get(url).text
         assert ("&lt;i&gt;" in page, "<i>" in page) == (True, False)
-    page = staff_client.get("/tagging/compare/", {"a": name}).text
+    page = staff_client.get("/tagging/compare/", {"a": name, "characters": "而"}).text
     assert ("items 1" in page, "different sets of tags" in page, "<i>" in page) == (True, True, False)
 
 
