@@ -38,7 +38,7 @@ class JobSerializer(JobSummarySerializer):
 def accepted(request: Request, job: Job) -> Response:
     """The answer of every route that submits a job: 202, and where to watch it."""
     data = JobSerializer(job, context={"request": request}).data
-    return Response(data, status.HTTP_202_ACCEPTED, headers={"Location": data["url"]})
+    return Response(data, status.HTTP_202_ACCEPTED, headers={"Location": str(data["url"])})
 
 
 class SubmitterOrReadOnly(BasePermission):
