@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from benchmarks.probes_calendar import compare_approaches
+from benchmarks.probes_calendar import leave_out, report
 from benchmarks.probes_samples import CALENDAR
 from corpus.collation.models import Alignment
 from corpus.encoder.vocabulary import MASK
@@ -41,8 +41,8 @@ def main() -> None:
     groups = [str(number % 5) for number in range(len(WORKS))]
     for context, read_as in SETTINGS:
         materials = [reader.material(*one, 2, read_as, replace(options, context=context)) for one in found]
-        print(f"{context} each side, read as {read_as}; {sum(len(m.forms) for m in materials)} samples")
-        compare_approaches(materials, groups, reader.spread_layers)
+        grouped = list(zip(groups, materials, strict=True))
+        report(f"{context} each side, read as {read_as}", leave_out(grouped, grouped, reader.spread_layers))
 
 
 if __name__ == "__main__":

@@ -7,39 +7,38 @@ import numpy as np
 from tqdm import tqdm
 
 from benchmarks.probes_samples import CALENDAR, Combination, combinations, published
-from variants.probes.experiments import Outcome, probe, transfer
+from variants.probes.experiments import probe, transfer
 from variants.probes.loading import corpus_reader
 from variants.probes.material import Material
 from variants.probes.options import Options
-from variants.probes.scores import MEANINGFUL, dynasty_test, verdict
+from variants.probes.scores import MEANINGFUL, Score, dynasty_test, verdict
 
 NAMED = {("KR2n0002", "厯"), ("KR3a0002", "已"), ("KR3a0002", "彊")}
+Scores = dict[str, Score]
 
 
-def judged(outcome: Outcome, family: int) -> str:
-    return verdict(outcome.random, outcome.contiguous, outcome.position, family)
-
-
-def table_3(outcomes: dict[Combination, Outcome]) -> list[Combination]:
+def table_3(outcomes: dict[Combination, Scores]) -> list[Combination]:
     family = len(outcomes)
-    passing = [one for one, outcome in outcomes.items() if outcome.random.passes(family)]
-    meaningful = [one for one in passing if judged(outcomes[one], family) == MEANINGFUL]
+    passing = [one for one, outcome in outcomes.items() if outcome["random"].passes(family)]
+    meaningful = [one for one in passing if verdict(outcomes[one], family) == MEANINGFUL]
     for name, some in (("found", outcomes), ("above the baseline", passing), ("meaningful", meaningful)):
         profiles = {(one.source, one.targets) for one in some}
         print(f"{name}: {len(some)} combinations, {len(profiles)} of {len(published())} profiles")
-    print("verdicts:", dict(Counter(judged(outcome, family) for outcome in outcomes.values())))
+    print("verdicts:", dict(Counter(verdict(outcome, family) for outcome in outcomes.values())))
     print(
-        "above the baseline by neighbours alone:", sum(o.neighbours.passes(family) for o in outcomes.values())
+        "above the baseline by neighbours alone:",
+        sum(o["neighbours"].passes(family) for o in outcomes.values()),
     )
-    print(f"mean accuracy above the baseline: {np.mean([outcomes[c].random.accuracy for c in passing]):.1%}")
+    print(
+        f"mean accuracy above the baseline: {np.mean([outcomes[c]['random'].accuracy for c in passing]):.1%}"
+    )
     for one, outcome in outcomes.items():
         if one in passing or (one.work, one.source) in NAMED:
-            scores = (outcome.random, outcome.contiguous, outcome.neighbours, outcome.position)
+            random = outcome["random"]
             print(
-                f"  {one.work} {one.source} ↔ {one.targets}: {outcome.random.samples} samples,",
-                f"baseline {outcome.random.baseline:.1%}; random, contiguous, neighbours, position",
-                *(f"{score.accuracy:.1%}" for score in scores),
-                judged(outcome, family),
+                f"  {one.work} {one.source} ↔ {one.targets}: {verdict(outcome, family)};",
+                f"{random.samples} samples, baseline {random.baseline:.1%},",
+                ", ".join(f"{name} {score.accuracy:.1%}" for name, score in outcome.items()),
             )
     return passing
 
@@ -65,16 +64,16 @@ def main() -> None:
     for one in tqdm(list(combinations()), mininterval=30):
         material = one.material(reader)
         materials[one] = replace(material, vectors={options.layer: material.vectors[options.layer]})
-        outcomes[one] = probe(materials[one], options)
+        outcomes[one] = probe(materials[one], options).scores
     whole = sum(len(one.samples) for one in materials)
     print(f"{sum(len(material.forms) for material in materials.values()):,} of {whole:,} samples; {options}")
     table_4({one: materials[one] for one in table_3(outcomes)}, options.layer)
 
     shuffle = np.random.default_rng(0).permutation
-    shuffled = [probe(replace(m, forms=shuffle(m.forms)), options) for m in materials.values()]
-    print("shuffled labels above the baseline, uncorrected:", sum(o.random.passes() for o in shuffled))
+    shuffled = [probe(replace(m, forms=shuffle(m.forms)), options).scores for m in materials.values()]
+    print("shuffled labels above the baseline, uncorrected:", sum(o["random"].passes() for o in shuffled))
     for family in (len(shuffled), 1):
-        verdicts = Counter(judged(outcome, family) for outcome in shuffled)
+        verdicts = Counter(verdict(outcome, family) for outcome in shuffled)
         print(f"shuffled labels, corrected for {family}: {dict(verdicts)}")
 
 

@@ -12,11 +12,11 @@ from variants.collating import collate
 FILLER = [chr(code) for code in range(0x5200, 0x5280) if chr(code).encode("big5", "ignore")]
 
 
-def witnesses(seed, meaningful=True):
+def witnesses(seed, meaningful=True, in_runs=False):
     """暦 stands before 法 and 歴 before 代 or, if they are not meaningful, each at random."""
     rng, plain, careful = random.Random(seed), "", ""
-    for _ in range(120):
-        filler, form = "".join(rng.choices(FILLER, k=22)), rng.randrange(2)
+    for number in range(120):
+        filler, form = "".join(rng.choices(FILLER, k=22)), number // 60 if in_runs else rng.randrange(2)
         word = "法代"[form if meaningful else rng.randrange(2)]
         plain += f"{filler[:11]}厯{word}{filler[11:]}"
         careful += f"{filler[:11]}{'暦歴'[form]}{word}{filler[11:]}"

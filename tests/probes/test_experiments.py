@@ -4,7 +4,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 
 from variants.probes.chooser import Chooser, held_out
-from variants.probes.experiments import probe, transfer
+from variants.probes.experiments import at_switches, probe, transfer
 from variants.probes.material import Material
 from variants.probes.neighbours import Surroundings
 from variants.probes.options import Options
@@ -21,8 +21,7 @@ def material(forms, signal, seed=0):
 
 
 def judged(found):
-    outcome = probe(found, Options(layer=1))
-    return verdict(outcome.random, outcome.contiguous, outcome.position, family=20)
+    return verdict(probe(found, Options(layer=1)).scores, family=20)
 
 
 MIXED = np.random.default_rng(1).integers(0, 2, 200)
@@ -36,6 +35,20 @@ def test_forms_that_follow_the_context_are_meaningful():
 def test_a_change_of_scribe_is_not_meaning_even_when_the_subject_changes_with_it(drift):
     forms = np.repeat([0, 1], 100)
     assert judged(material(forms, drift * forms)) == POSITION
+
+
+def test_a_word_that_comes_in_runs_is_still_meaningful():
+    forms = np.tile(np.repeat([0, 1], 12), 12)
+    scores = probe(material(forms, 2.5 * forms), Options(layer=1)).scores
+    assert scores["position"].accuracy > scores["contiguous"].accuracy
+    assert verdict(scores, family=20) == MEANINGFUL
+
+
+def test_switches_are_counted_within_a_stretch_and_share_no_sample():
+    forms, chance = np.array([0, 1, 0, 0, 1, 1, 1, 0]), np.array([0.2, 0.3, 0.1, 0.1, 0.9, 0.9, 0.4, 0.4])
+    stretches = [(None, np.arange(4)), (None, np.arange(4, 8))]
+    score = at_switches(np.column_stack([1 - chance, chance]), forms, stretches)
+    assert (score.right, score.samples, score.p_value) == (1, 2, 0.75)
 
 
 def test_shuffled_forms_show_nothing():

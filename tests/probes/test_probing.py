@@ -112,3 +112,16 @@ def test_one_work_makes_no_pooled_rule_that_the_dictionary_does_not_know(
         command("collate", work)
         command("probe", "--source", "多")
         assert ("pooled" in conventions(), work in conventions()) == (work == "B", True)
+
+
+def test_a_book_whose_forms_come_in_runs_is_shown_to_agree_with_another(
+    make_edition, settings, attentive_bert, command, client
+):
+    settings.JIAOKAN_ENCODERS = [attentive_bert]
+    for work in "AB":
+        for witness, text in zip("XY", witnesses(work, in_runs=work == "B"), strict=True):
+            make_edition(text, work=work, witness=witness)
+    command("collate", "--all")
+    rows = command("probe")
+    assert [row["verdict"] for row in rows] == ["meaningful", "position"]
+    assert ["Yet it agrees" in client.get(row["page"]).text for row in rows] == [False, True]

@@ -8,7 +8,7 @@ from django.core.paginator import Paginator
 from django.utils.translation import gettext as _
 
 from corpus.dictionaries.lookup import source_labels
-from corpus.graphs import GRAPH, split
+from corpus.graphs import GRAPH, tokens
 from corpus.models import Edition
 from variants.normaliser.result import Decision, Normalised, Reason
 from variants.probes.models import POOLED
@@ -16,7 +16,7 @@ from variants.probes.models import POOLED
 PAGE_LENGTH = 3000
 PAGE_DECISIONS = 300
 """Each is a field of the form, and Django takes a thousand at most."""
-REACH = 6
+REACH = 7
 
 
 def _page_ranges(result: Normalised) -> list[tuple[int, int]]:
@@ -31,6 +31,13 @@ def _page_ranges(result: Normalised) -> list[tuple[int, int]]:
             decided = 0
         decided += start in offsets
     return list(pairwise([*starts, len(text)]))
+
+
+def _pieces(text: str) -> list[str]:
+    """Graphs and marks of punctuation, one by one, without the spaces."""
+    return [
+        one for piece, is_graph in tokens(text) for one in ([piece] if is_graph else piece) if one.strip()
+    ]
 
 
 def _why(decision: Decision, labels: dict[str, str]) -> str:
@@ -71,8 +78,8 @@ def review(result: Normalised, page_number: str | None) -> dict[str, Any]:
         chances = {option["form"]: option["probability"] for option in decision.options}
         return {
             "decision": decision,
-            "before": split(result.original[max(start - 100, 0) : start])[-REACH:],
-            "after": split(result.original[end : end + 100])[:REACH],
+            "before": "".join(_pieces(result.original[max(start - 100, 0) : start])[-REACH:]),
+            "after": "".join(_pieces(result.original[end : end + 100])[:REACH]),
             "why": _why(decision, labels),
             "choices": [(form, chances.get(form)) for form in decision.choices],
             "url": edition and edition.passage_url(origin["start"] + decision.position),

@@ -10,7 +10,7 @@ from sklearn.decomposition import PCA
 from variants.probes.material import Material
 from variants.probes.neighbours import neighbour_features
 from variants.probes.options import Options
-from variants.probes.regression import by_position, cross_validate, fit, folds
+from variants.probes.regression import Folds, by_position, cross_validate, fit, folds
 from variants.probes.scores import Score
 
 Key = TypeVar("Key")
@@ -18,10 +18,8 @@ Key = TypeVar("Key")
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    random: Score
-    contiguous: Score
-    neighbours: Score
-    position: Score
+    scores: dict[str, Score]
+    """With `random` and `contiguous` folds, by `neighbours` or `position` alone, and at the `switches`."""
     curve: dict[int, float]
     """Accuracy by layer, with random folds."""
     probabilities: np.ndarray
@@ -38,15 +36,36 @@ def probe(material: Material, options: Options) -> Outcome:
         return Score.of(probabilities.argmax(1), forms)
 
     by_layer = {n: cross_validate(values, forms, kinds, random) for n, values in material.vectors.items()}
+    unseen = cross_validate(vectors, forms, kinds, contiguous)
     return Outcome(
-        random=score(by_layer[options.layer]),
-        contiguous=score(cross_validate(vectors, forms, kinds, contiguous)),
-        neighbours=score(cross_validate(neighbour_features(material.around), forms, kinds, random)),
-        position=Score.of(by_position(forms, random), forms),
+        scores={
+            "random": score(by_layer[options.layer]),
+            "contiguous": score(unseen),
+            "neighbours": score(cross_validate(neighbour_features(material.around), forms, kinds, random)),
+            "position": Score.of(by_position(forms, random), forms),
+            "switches": at_switches(unseen, forms, contiguous),
+        },
         curve={layer: score(probabilities).accuracy for layer, probabilities in by_layer.items()},
         probabilities=by_layer[options.layer],
         points=PCA(2, random_state=options.seed).fit_transform(vectors),
     )
+
+
+def at_switches(probabilities: np.ndarray, forms: np.ndarray, stretches: Folds) -> Score:
+    """Where two successive samples differ in form, whether the model can tell which has which.
+
+    They stand at one place in the book and are judged by one regression, so position is no help.
+    No sample is in two pairs.
+    """
+    right = []
+    for _, stretch in stretches:
+        free = 0
+        for first in stretch[:-1][np.diff(forms[stretch]) != 0]:
+            if first >= free:
+                (aa, ab), (ba, bb) = probabilities[first : first + 2, forms[first : first + 2]]
+                right.append(bool(aa * bb > ab * ba))
+                free = first + 2
+    return Score.counted(sum(right), len(right), 0.5)
 
 
 def transfer(materials: Mapping[Key, Material], layer: int) -> dict[tuple[Key, Key], Score]:

@@ -16,7 +16,7 @@ class Probe(models.Model):
     method = models.JSONField(
         help_text="The encoder, its precision, the context, the layer, the cap and the seed."
     )
-    scores = models.JSONField(help_text="Random folds, contiguous folds, neighbours alone, position alone.")
+    scores = models.JSONField(help_text="By name: random, contiguous, neighbours, position and switches.")
     family = models.PositiveIntegerField(help_text="How many tests the Bonferroni correction covers.")
     curve = models.JSONField(help_text="The accuracy at each layer that was tried.")
     predictions = models.JSONField(help_text="For each sample used: its number, probabilities and point.")

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from corpus.charts import Bar, Bars, Cell, HeatMap, Lines, Point, Scatter, Series
 from corpus.display import graph_html, passage_html
 from jobs.models import Job
-from variants.models import Profile, WorkProfile
+from variants.models import Profile, Verdict, WorkProfile
 from variants.probes.models import Distinction, Probe, Transfer
 from variants.probes.scores import ALPHA, Score, dynasty_test
 from variants.probes.selection import phrases_in, stored_probes
@@ -29,7 +29,7 @@ def panel(profile: Profile, selected: WorkProfile | None) -> dict[str, Any]:
         phrases = phrases_in(selected)
         context["phrases"] = [(form, [p for p in phrases if p["form"] == form]) for form in profile.targets]
     if shown:
-        context |= _evidence(shown, profile)
+        context |= {"agreement": _agreement(shown), **_evidence(shown, profile)}
     return context
 
 
@@ -45,6 +45,17 @@ def _job(profile: Profile, selected: WorkProfile | None, probed: bool) -> Job | 
     latest = jobs.first()
     failed = latest and latest.state == Job.State.FAILED and not probed
     return jobs.filter(state__in=Job.ACTIVE).first() or (latest if failed else None)
+
+
+def _agreement(probe: Probe) -> dict[str, Any] | None:
+    """Where a book's own samples cannot part meaning from position, another book's rule may."""
+    if probe.work_profile.verdict == Verdict.MEANINGFUL:
+        return None
+    transfers = probe.transfers_to.filter(trained__work_profile__verdict=Verdict.MEANINGFUL)
+    found = transfers.values_list("score", "trained__work_profile__work__title")
+    rows = [(Score(**score), title) for score, title in found]
+    score, title = min(rows, key=lambda row: row[0].p_value, default=(None, ""))
+    return {"score": score, "title": title} if score and score.passes(Transfer.objects.count()) else None
 
 
 def _label(probe: Probe) -> str:

@@ -55,10 +55,7 @@ def _store(run: Run, row: WorkProfile, material: Material, family: int) -> None:
     outcome = probe(material, run.options)
     fields = {
         "method": run.method | {"read_as": material.read_as},
-        "scores": {
-            name: asdict(getattr(outcome, name))
-            for name in ("random", "contiguous", "neighbours", "position")
-        },
+        "scores": {name: asdict(score) for name, score in outcome.scores.items()},
         "family": family,
         "curve": [{"layer": layer, "accuracy": accuracy} for layer, accuracy in outcome.curve.items()],
         "predictions": {
@@ -67,7 +64,7 @@ def _store(run: Run, row: WorkProfile, material: Material, family: int) -> None:
             "points": outcome.points.astype(float).round(3).tolist(),
         },
     }
-    found = verdict(outcome.random, outcome.contiguous, outcome.position, family)
+    found = verdict(outcome.scores, family)
     with run.reporter.commit():
         # A collation may have replaced the row in the meantime.
         if WorkProfile.objects.filter(pk=row.pk).update(verdict=found):
@@ -78,7 +75,7 @@ def _judge_again(reporter: Reporter, family: int) -> None:
     """The correction grows with the corpus, so an earlier verdict may no longer stand."""
     with reporter.commit():
         for stored in Probe.objects.exclude(family=family).only("scores", "work_profile_id"):
-            found = verdict(*(stored.score[name] for name in ("random", "contiguous", "position")), family)
+            found = verdict(stored.score, family)
             WorkProfile.objects.filter(pk=stored.work_profile_id).update(verdict=found)
         Probe.objects.update(family=family)
 

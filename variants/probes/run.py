@@ -7,7 +7,7 @@ from variants.models import WorkProfile
 from variants.probes.material import Material, Reader
 from variants.probes.options import Options
 
-VERSION = 1
+VERSION = 2
 
 
 class Run:

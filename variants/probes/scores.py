@@ -1,6 +1,6 @@
 """Accuracy against always guessing the commonest form, and the verdict that follows from it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +14,7 @@ class Score:
     samples: int
     accuracy: float
     baseline: float
-    """The share of the commonest form."""
+    """What guessing would get: as a rule, the share of the commonest form."""
     p_value: float
     """One-sided exact binomial test of the accuracy against the baseline."""
     low: float
@@ -23,27 +23,35 @@ class Score:
 
     @classmethod
     def of(cls, predicted: np.ndarray, forms: np.ndarray) -> "Score":
+        return cls.counted(int((predicted == forms).sum()), len(forms), np.bincount(forms).max() / len(forms))
+
+    @classmethod
+    def counted(cls, right: int, total: int, baseline: float) -> "Score":
         from scipy import stats  # Slow to import, and most processes only read scores.
 
-        total, right = len(forms), int((predicted == forms).sum())
-        baseline = float(np.bincount(forms).max() / total)
         low = stats.beta.ppf(ALPHA / 2, right, total - right + 1) if right else 0
         high = stats.beta.ppf(1 - ALPHA / 2, right + 1, total - right) if right < total else 1
-        p_value = float(stats.binom.sf(right - 1, total, baseline))
-        return cls(total, right / total, baseline, p_value, float(low), float(high))
+        p_value = float(stats.binom.sf(right - 1, total, baseline)) if total else 1.0
+        return cls(total, right / max(total, 1), float(baseline), p_value, float(low), float(high))
+
+    @property
+    def right(self) -> int:
+        return round(self.accuracy * self.samples)
 
     def passes(self, family: int = 1) -> bool:
         """Significant after Bonferroni's correction for a family of this many tests."""
         return self.p_value < ALPHA / family
 
 
-def verdict(random: Score, contiguous: Score, position: Score, family: int) -> str:
+def verdict(scores: Mapping[str, Score], family: int) -> str:
     """The paper's test on random folds must pass, and place in the book must not explain it.
 
     The further conditions can only withhold "meaningful", so they need no correction of their own.
     """
-    placed = position.passes() and position.accuracy >= contiguous.accuracy
-    if random.passes(family) and contiguous.passes() and not placed:
+    random, position = scores["random"], scores["position"]
+    # Runs alone prove no change of scribe: a chronicle has runs of one reign's name.
+    placed = position.passes() and not scores["switches"].passes()
+    if random.passes(family) and scores["contiguous"].passes() and not placed:
         return MEANINGFUL
     if position.passes(family) or (random.passes(family) and placed):
         return POSITION

@@ -41,6 +41,7 @@ class ProbeSummarySerializer(serializers.ModelSerializer):
     contiguous = ScoreSerializer(source="scores.contiguous")
     neighbours = ScoreSerializer(source="scores.neighbours")
     position = ScoreSerializer(source="scores.position")
+    switches = ScoreSerializer(source="scores.switches")
     page = serializers.CharField(source="get_absolute_url")
 
     class Meta:
@@ -48,8 +49,8 @@ class ProbeSummarySerializer(serializers.ModelSerializer):
         fields = [
             "id", "profile", "work", "title", "source", "targets", "source_witness", "target_witness",
             "samples", "accuracy", "low", "high", "baseline", "p_value", "family", "above_baseline",
-            "verdict", "meaningful", "contiguous", "neighbours", "position", "curve", "method", "probed_at",
-            "page",
+            "verdict", "meaningful", "contiguous", "neighbours", "position", "switches", "curve", "method",
+            "probed_at", "page",
         ]  # fmt: skip
 
     def get_meaningful(self, probe: Probe) -> bool:

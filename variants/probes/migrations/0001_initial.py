@@ -65,7 +65,7 @@ class Migration(migrations.Migration):
                 (
                     "scores",
                     models.JSONField(
-                        help_text="Random folds, contiguous folds, neighbours alone, position alone."
+                        help_text="By name: random, contiguous, neighbours, position and switches."
                     ),
                 ),
                 (
