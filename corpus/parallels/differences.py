@@ -9,14 +9,8 @@ import numpy as np
 from corpus.parallels.chaining import Parallel
 from corpus.search.index import Index
 
-SAME, VARIANT, CHANGED, ADDED, OMITTED, NOTE = KINDS = (
-    "same",
-    "variant",
-    "changed",
-    "added",
-    "omitted",
-    "note",
-)
+KINDS = ("same", "variant", "changed", "added", "omitted", "note")
+SAME, VARIANT, CHANGED, ADDED, OMITTED, NOTE = KINDS
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,17 @@ class Ranked:
     """The share of the passage's evidence that the parallel has: 1 for the passage itself."""
 
 
+@dataclass(frozen=True)
+class _Effort:
+    shortest_seed: int
+    cap: int
+    """A phrase that occurs more often than this is not a seed."""
+    least_covered: int
+    """How many of the passage's graphs the seeds of a candidate must cover."""
+    keep_all: bool
+    """Whether to align every candidate, or only the best."""
+
+
 def read_passage(typed: str) -> list[str]:
     """A pasted passage's graphs. Whatever else it holds, such as page numbers, is passed over."""
     graphs = [ANY if graph in LACUNAE else graph for graph in split(typed[: 20 * MAX_GRAPHS])]
@@ -52,13 +63,15 @@ def find_parallels(
     index: Index, codes: Codes, patterns: Mapping[str, Pattern], allowed: Mask
 ) -> list[Ranked]:
     """A passage's parallels in the allowed documents, best first. Each collection has its own formulae."""
-    cap = min(max(SEED_BUDGET // len(codes), 200), 5000)
-    least_covered = 3 if len(codes) <= ROWS else 4
+    effort = _Effort(
+        shortest_seed=2,
+        cap=min(max(SEED_BUDGET // len(codes), 200), 5000),
+        least_covered=3 if len(codes) <= ROWS else 4,
+        keep_all=False,
+    )
     ranked, seeded, formulaic = [], False, False
     for collection, pattern in patterns.items():
-        pairs, information, originality, has_seeds = _match(
-            index, collection, pattern, allowed, shortest=2, cap=cap, least_covered=least_covered
-        )
+        pairs, information, originality, has_seeds = _match(index, collection, pattern, allowed, effort)
         seeded |= has_seeds
         formulaic |= bool(originality.max() < 0.1)
         # A short passage gives chance fewer tries, and has less evidence to offer.
@@ -84,15 +97,14 @@ def find_reuse(
 ) -> Iterator[Parallel]:
     """Every passage that a long text shares with the allowed documents. `advance` hears of graphs done."""
     information, originality = np.zeros(len(codes)), np.ones(len(codes))
+    effort = _Effort(shortest_seed=3, cap=200, least_covered=min(least_matched - 2, 7), keep_all=True)
     pairs = []
     for start in range(0, len(codes), REUSE_BATCH):
         advance(start)
         end = min(start + REUSE_BATCH, len(codes))
         # Batches overlap, so that a short parallel lies whole in one of them.
         low, high = max(start - ROWS, 0), min(end + ROWS, len(codes))
-        own, weights, novelty, _ = _match(
-            index, collection, pattern[low:high], allowed, 3, 200, min(least_matched - 2, 7), keep_all=True
-        )
+        own, weights, novelty, _ = _match(index, collection, pattern[low:high], allowed, effort)
         own[0] += low
         pairs.append(own)
         information[start:high], originality[start:high] = weights[start - low :], novelty[start - low :]
@@ -107,18 +119,12 @@ def find_reuse(
 
 
 def _match(
-    index: Index,
-    collection: str,
-    pattern: Pattern,
-    allowed: Mask,
-    shortest: int,
-    cap: int,
-    least_covered: int,
-    keep_all: bool = False,
+    index: Index, collection: str, pattern: Pattern, allowed: Mask, effort: _Effort
 ) -> tuple[Ints, NDArray, NDArray, bool]:
+    """The matched pairs, each graph's information and originality, and whether anything was seeded."""
     segments = [(base, segment) for base, segment in index if segment.collection == collection]
-    seeds = find_seeds(segments, pattern, shortest, cap)
+    seeds = find_seeds(segments, pattern, effort.shortest_seed, effort.cap)
     usable = allowed[index.documents(seeds.addresses)]
-    starts, addresses = find_candidates(seeds, usable, least_covered, keep_all)
+    starts, addresses = find_candidates(seeds, usable, effort.least_covered, effort.keep_all)
     pairs = align(index, pattern, seeds.information, starts, addresses)
     return pairs, seeds.information, seeds.originality, len(usable) > 0

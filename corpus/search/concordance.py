@@ -1,5 +1,6 @@
 """A search, from the typed query to its counts and lines. The page, the API and the command all come here."""
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
@@ -34,7 +35,7 @@ class Concordance:
         self.options = options
         self.graphs = read_query(options["q"])
         near = read_query(options["near"]) if options["near"] else []
-        phrases = " ".join(options["exclude"]).replace("、", " ").replace("，", " ").replace(",", " ").split()
+        phrases = re.findall(r"[^\s、，,]+", " ".join(options["exclude"]))
         if len(phrases) > MAX_EXCLUDED:
             raise BadInput("At most {limit} phrases can be excluded.", limit=MAX_EXCLUDED)
         excluded = [read_query(phrase) for phrase in phrases]

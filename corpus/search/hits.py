@@ -27,9 +27,9 @@ class Hits:
         return len(self.addresses)
 
     def __getitem__(self, chosen: NDArray) -> "Hits":
-        return (
-            self if chosen.dtype == bool and chosen.all() else replace(self, addresses=self.addresses[chosen])
-        )
+        if chosen.dtype == bool and chosen.all():
+            return self
+        return replace(self, addresses=self.addresses[chosen])
 
     @cached_property
     def places(self) -> Ints:
@@ -50,9 +50,8 @@ class Hits:
 
     def tally(self) -> Ints:
         """For each document, its hits in main text and in notes."""
-        return np.diff(self.addresses.searchsorted(self.index.layers.ravel()), append=len(self)).reshape(
-            -1, 2
-        )
+        firsts = self.addresses.searchsorted(self.index.layers.ravel())
+        return np.diff(firsts, append=len(self)).reshape(-1, 2)
 
     def within(self, layers: Mask) -> Mask:
         """Which hits lie in the layers that are True in a table shaped like `tally`."""
