@@ -1,16 +1,11 @@
 from pathlib import Path
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from jobs.models import Job
+from tests.browser import serious_findings
 
 LAID_OVER = "words => words.map((word) => `${word.textContent}/${word.dataset.tag}`).join(' ')"
-
-
-def serious_findings(page):
-    found = Axe().run(page).response["violations"]
-    return [one["id"] for one in found if one["impact"] in ("serious", "critical")]
 
 
 def test_from_the_reader_to_a_download_and_the_treebank(page, tagger, make_edition):
