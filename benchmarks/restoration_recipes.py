@@ -57,7 +57,7 @@ ABLATION = {
     **{f"dapt-{net}": replace(SHORT, net=net, dapt_epochs=1) for net in ("inject", "replace", "none")},
     "spans": replace(SHORT, spans=0.1, unpunctuated=0.2),
 }
-WHOLE_EPOCHS = 14
+WHOLE_EPOCHS = 7
 
 
 def trained(name: str, lines: Sequence[Line], recipe: Recipe, encoder: str = BERT) -> Trained:

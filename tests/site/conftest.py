@@ -1,10 +1,10 @@
 import pytest
 
+from tests.probes.calendars import attentive_bert  # noqa: F401
 from tests.site import tour
-from tests.tiny_bert import tiny_bert
 
 
 @pytest.fixture
-def full_site(settings, tmp_path, staff_client):
-    settings.JIAOKAN_ENCODERS = [tiny_bert(tmp_path / "bert", "新治暦歴官至", layers=1, width=8)]
+def full_site(settings, attentive_bert, staff_client):  # noqa: F811
+    settings.JIAOKAN_ENCODERS = [attentive_bert]
     tour.fill(staff_client)

@@ -23,11 +23,10 @@ def queries(client, address):
 def test_lists_use_a_fixed_number_of_queries(full_site, staff_client):
     api_lists = [address for name, address in tour.api_addresses().items() if name.endswith("-list")]
     before = {address: queries(staff_client, address) for address in [*PAGES.split(), *api_lists]}
-    for name in ("second", "third"):
-        tour.add_work(name)
-        staff_client.post("/api/v1/reuse-maps/", {"work": name})
-        staff_client.post("/api/v1/restorations/", {"text": tour.DAMAGED})
-        staff_client.post("/api/v1/restorers/", {"preset": "counts", "name": name})
+    tour.add_work("copy")
+    staff_client.post("/api/v1/reuse-maps/", {"work": "quotation", "target": "copy"})
+    staff_client.post("/api/v1/restorations/", {"text": tour.DAMAGED})
+    staff_client.post("/api/v1/restorers/", {"preset": "counts", "name": "second"})
     collate_all(Reporter())
     tour.work_off()
     assert {address: queries(staff_client, address) for address in before} == before

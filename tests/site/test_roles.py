@@ -1,4 +1,4 @@
-"""Every route, with every method, against every role. Unless it is named here, only staff may change a thing."""
+"""Every route, with every method, against every role. Only staff may change what is not named here."""
 
 from copy import deepcopy
 
@@ -47,7 +47,7 @@ def every_address(staff_client):
     pages, targets = tour.crawl(staff_client)
     job = [Job.objects.filter(private=True).first().pk]
     unlinked = {
-        **dict.fromkeys(["load-starter", "health", "font-faces", "login"], ()),
+        **dict.fromkeys(["load-starter", "health", "font-faces", "login", "nearest-parallels"], ()),
         **dict.fromkeys(["job-panel", "job-cancel", "job-retry"], job),
         "owner-sign-in": ["spoilt"],
         "web-font": ["code-points", 0x200],

@@ -8,6 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import URLResolver, get_resolver, resolve, reverse
 
 from corpus import sample
+from corpus.editions import Witness, read_plain
 from corpus.importing import store_witnesses
 from corpus.models import Edition, Gaiji
 from corpus.signals import texts_changed
@@ -16,6 +17,7 @@ from jobs.attempt import run
 from jobs.models import Job
 from jobs.progress import silent
 from jobs.reporter import Reporter
+from tests.probes import calendars
 
 DAMAGED = "其萬年子子孫孫永□用"
 CHAPTER = "君子曰：學不可以已。太史子虛上新厯，以爲歲首。"
@@ -48,12 +50,19 @@ def add_work(name):
 
 def fill(staff_client):
     """The built-in sample, and the results of jobs. It needs an encoder in the settings."""
-    add_work("copy")
+    for seed, work in enumerate("AB"):
+        pair = zip("XY", calendars.witnesses(seed), strict=True)
+        store_witnesses(
+            Reporter(), [Witness(work, n, "", read_plain(t)) for n, t in pair], {}, is_sample=True
+        )
+    quotation = read_plain("".join(sample.witnesses()[0].text.graphs(0, 40)))
+    store_witnesses(Reporter(), [Witness("quotation", "A", "", quotation)], {}, is_sample=True)
     starter.submit_if_needed()
     work_off()
     Gaiji.objects.create(graph="&KR0001;", image=b"image")
     for address, order in {
         "dictionaries": {"file": SimpleUploadedFile("own.csv", "爲,為\n".encode())},
+        "probes": {},
         "restorations": {"text": DAMAGED},
         "restorations/file": {"file": SimpleUploadedFile("two.txt", f"{DAMAGED}\n王在□\n".encode())},
         "datings": {"text": DAMAGED},
@@ -61,7 +70,7 @@ def fill(staff_client):
         "normalize": {"text": CHAPTER},
         "tagging": {"text": CHAPTER},
         "tagging-experiments": {"treebank": "sample", "folds": 2, "epochs": 1},
-        "reuse-maps": {"work": "sample"},
+        "reuse-maps": {"work": "quotation"},
     }.items():
         response = staff_client.post(f"/api/v1/{address}/", order)
         assert response.status_code == 202, (address, response.text)
@@ -97,6 +106,12 @@ def name_of(address):
     return resolve(unquote(urlsplit(address).path)).url_name
 
 
+def first_of(route):
+    """A view that builds its rows for each request declares only their model."""
+    rows = route.callback.cls.queryset
+    return (rows.model.objects if rows.query.is_empty() else rows).all()[0]
+
+
 def api_addresses():
     """An address for each route of the API, about the first thing that it has."""
     edition = Edition.objects.first()
@@ -105,9 +120,7 @@ def api_addresses():
     addresses = {}
     for route in routes():
         if route.name and route.name.startswith("api-"):
-            arguments = special.get(route.name) or [
-                getattr(route.callback.cls.queryset.first(), field)
-                for field in route.pattern.regex.groupindex
-            ]
+            fields = () if route.name in special else route.pattern.regex.groupindex
+            arguments = special.get(route.name) or [getattr(first_of(route), field) for field in fields]
             addresses[route.name] = reverse(route.name, args=arguments) + queries.get(route.name, "")
     return addresses
