@@ -8,7 +8,7 @@ from corpus.filters import EditionFilter, WorkFilter
 from corpus.importing import delete_texts
 from corpus.models import Edition, Work
 from corpus.tasks import submit_import
-from jobs.api import JobSerializer, accepted
+from jobs.api import JobSerializer, accepted, validated
 
 
 class EditionSerializer(serializers.ModelSerializer):
@@ -62,6 +62,5 @@ class EditionViewSet(TextViewSet):
 
     @extend_schema(request=EditionUploadSerializer, responses={202: JobSerializer})
     def create(self, request: Request) -> Response:
-        upload = EditionUploadSerializer(data=request.data)
-        upload.is_valid(raise_exception=True)
-        return accepted(request, submit_import(request, **upload.validated_data))
+        upload = validated(EditionUploadSerializer, request.data)
+        return accepted(request, submit_import(request, **upload))

@@ -3,9 +3,18 @@ from django.db.models import Q, QuerySet
 
 from corpus.dictionaries.builtin import builtin_table
 from corpus.models import Edition, Work
+from jobs.errors import BadInput
 
 
-class WorkFilter(django_filters.FilterSet):
+class StrictFilter(django_filters.FilterSet):
+    def chosen(self) -> QuerySet:
+        """Unlike `qs`, this refuses a bad value instead of ignoring it."""
+        for name, errors in self.errors.items():
+            raise BadInput("{name}: {cause}", name=name, cause=errors[0])
+        return self.qs
+
+
+class WorkFilter(StrictFilter):
     q = django_filters.CharFilter(method="named", label="Part of a title, an author or an ID", max_length=200)
 
     class Meta:

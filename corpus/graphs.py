@@ -48,11 +48,18 @@ COMPOUND = regex.compile(_COMPOUND)
 """A graph written with several code points."""
 GRAPH = regex.compile(f"{_COMPOUND}|{_CHARACTER}")
 ENTITY = regex.compile(_ENTITY)
+REPETITION_MARKS = "=＝₌〓"
+_REPEATED = regex.compile(f"(?P<graph>{GRAPH.pattern})[{REPETITION_MARKS}]")
 
 
 def split(text: str) -> list[str]:
     """The graphs of a text, without its punctuation, spaces or Latin letters."""
     return [match[0] for match in GRAPH.finditer(text)]
+
+
+def with_repetitions(text: str) -> str:
+    """子=孫= written out, as 子子孫孫."""
+    return _REPEATED.sub(r"\g<graph>\g<graph>", text)
 
 
 def tokens(text: str) -> Iterator[tuple[str, bool]]:

@@ -15,6 +15,7 @@ from corpus.editions.witnesses import bundles
 from corpus.models import CatalogueEntry, Edition, EditionText, Gaiji, Work
 from corpus.signals import texts_changed
 from jobs.errors import BadInput
+from jobs.locks import committing_import
 from jobs.progress import N_
 from jobs.reporter import Reporter
 
@@ -56,7 +57,7 @@ def store_witnesses(
     _check_names(witnesses)
     packed = [(found.text.digest(), *found.text.to_bytes()) for found in witnesses]
     rows = []
-    with reporter.commit():
+    with committing_import(reporter):
         for found, (digest, codes, layout) in zip(witnesses, packed, strict=True):
             report = {
                 "repeated_pages": found.repeated_pages,
@@ -92,15 +93,18 @@ def store_witnesses(
     return rows
 
 
+def check_name(name: str) -> None:
+    if not _NAME.fullmatch(name):
+        raise BadInput(
+            "“{name}” cannot be a name: use up to 64 letters, digits, spaces and hyphens.", name=name
+        )
+
+
 def _check_names(witnesses: Sequence[Witness]) -> None:
     seen = set()
     for found in witnesses:
-        for name in (found.work, found.name):
-            if not _NAME.fullmatch(name):
-                raise BadInput(
-                    "“{name}” cannot be a name: use up to 64 letters, digits, spaces and hyphens.",
-                    name=name,
-                )
+        check_name(found.work)
+        check_name(found.name)
         if (route := is_valid_path(f"/works/{found.work}/{found.name}/")) and route.url_name != "read":
             raise BadInput("“{name}” is the name of a page. Give the witness another.", name=found.name)
         if (found.work, found.name) in seen:
@@ -116,7 +120,6 @@ def _describe(found: Witness, description: dict[str, str], is_sample: bool) -> W
         if len(value) > (limit := Work._meta.get_field(field).max_length):
             raise BadInput("The {field} is longer than {limit} characters.", field=field, limit=limit)
     first = {"title": found.title[:200] or found.work, **(known or {}), **given, "is_sample": is_sample}
-    # This locks the work's row, so that two imports of one work take turns.
     return Work.objects.update_or_create(pk=found.work, defaults=given, create_defaults=first)[0]
 
 
@@ -131,7 +134,7 @@ def import_catalogue(reporter: Reporter, path: Path) -> int:
     entries = {entry.id: entry._asdict() for entry in read_catalogue(path)}
     if not entries:
         raise BadInput("{name} is not Kanripo's catalogue.", name=path.name)
-    with reporter.commit():
+    with committing_import(reporter):
         CatalogueEntry.objects.all().delete()
         CatalogueEntry.objects.bulk_create(CatalogueEntry(**fields) for fields in entries.values())
         # Works that came before the catalogue. Those that a person has described are left alone.
@@ -145,7 +148,7 @@ def import_gaiji(reporter: Reporter, path: Path) -> int:
     graphs = {row.graph: Gaiji(**row._asdict()) for row in read_gaiji(path)}
     if not graphs:
         raise BadInput("{name} is not Kanripo's table of unencoded graphs.", name=path.name)
-    with reporter.commit():
+    with committing_import(reporter):
         Gaiji.objects.filter(graph__startswith="&KR").delete()
         Gaiji.objects.bulk_create(graphs.values(), batch_size=500)
     gaiji_forms.cache_clear()

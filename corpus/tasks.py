@@ -4,7 +4,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from corpus.importing import import_editions
+from corpus.importing import check_name, import_editions
 from jobs import uploads
 from jobs.kinds import job_kind
 from jobs.models import Job
@@ -18,6 +18,8 @@ def import_uploaded(reporter: Reporter, upload: str, **options: str) -> dict[str
 
 
 def submit_import(request: HttpRequest, files: list[UploadedFile], **options: str) -> Job:
+    for name in filter(None, (options.get("work"), options.get("witness"))):
+        check_name(name)
     subject = ", ".join(str(file.name) for file in files)
     return submit(
         "import_editions", {"upload": uploads.stash(files), **options}, subject=subject, request=request

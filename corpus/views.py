@@ -11,11 +11,12 @@ from corpus.importing import delete_texts
 from corpus.models import Edition, Gaiji, Work
 from corpus.tasks import submit_import
 from jobs.access import staff_required
+from jobs.forms import submitted
 
 
 @require_safe
 def work_list(request: HttpRequest) -> HttpResponse:
-    works = WorkFilter(request.GET, Work.objects.prefetch_related("editions")).qs
+    works = WorkFilter(request.GET, Work.objects.prefetch_related("editions")).chosen()
     described = list(Work.objects.values_list("dynasty", "category"))
     context = {
         "page": Paginator(works, 50).get_page(request.GET.get("page")),
@@ -38,8 +39,8 @@ def upload(request: HttpRequest) -> HttpResponse:
     form = EditionUploadForm(initial=request.GET.dict())
     if request.method == "POST":
         form = EditionUploadForm(request.POST, request.FILES)
-        if form.is_valid():
-            return redirect(submit_import(request, **form.cleaned_data))
+        if job := submitted(form, submit_import, request):
+            return redirect(job)
     return render(request, "corpus/upload.html", {"form": form})
 
 

@@ -9,7 +9,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -53,7 +53,9 @@ def write_backup(path: Path, progress: Progress) -> dict[str, int]:
                         rows[name] = _dump(model, file)
             for folder in FOLDERS:
                 for stored in sorted((settings.JIAOKAN_HOME / folder).rglob("*")):
-                    archive.write(stored, f"files/{stored.relative_to(settings.JIAOKAN_HOME).as_posix()}")
+                    # A job may be deleted meanwhile, or a model that was being written put in its place.
+                    with suppress(FileNotFoundError):
+                        archive.write(stored, f"files/{stored.relative_to(settings.JIAOKAN_HOME).as_posix()}")
             archive.writestr(
                 "manifest.json", json.dumps({"format": FORMAT, "migrations": migrations, "rows": rows})
             )

@@ -35,6 +35,12 @@ class JobSerializer(JobSummarySerializer):
         read_only_fields = fields
 
 
+def validated(serializer: type[serializers.Serializer], data: Any) -> dict[str, Any]:
+    given = serializer(data=data)
+    given.is_valid(raise_exception=True)
+    return dict(given.validated_data)
+
+
 def accepted(request: Request, job: Job) -> Response:
     """The answer of every route that submits a job: 202, and where to watch it."""
     data = JobSerializer(job, context={"request": request}).data

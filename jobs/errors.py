@@ -1,16 +1,23 @@
 """The errors that commands, pages, the API and jobs all know how to report."""
 
+import re
 from collections.abc import Callable
 from functools import partial
+
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+"""PostgreSQL stores no null character, and UTF-8 no half of a surrogate pair."""
 
 
 class BadInput(ValueError):
     """Something that the user can put right. The template stays apart from its values to be translated."""
 
     def __init__(self, template: str, /, **values: object) -> None:
-        super().__init__(template.format(**values))
         self.template = template
-        self.values = {name: v if isinstance(v, int | float) else str(v) for name, v in values.items()}
+        self.values = {
+            name: value if isinstance(value, int | float) else UNSTORABLE.sub("\ufffd", str(value))
+            for name, value in values.items()
+        }
+        super().__init__(template.format(**self.values))
 
     def translated(self, gettext: Callable[[str], str]) -> str:
         return gettext(self.template).format(**self.values)

@@ -3,7 +3,8 @@ import re
 import django_filters
 from django.db.models import Q, QuerySet
 
-from corpus.graphs import split
+from corpus.filters import StrictFilter
+from restoration import notation
 from restoration.models import DYNASTIES, ERAS, JICHENG, PHASES, GlyphCluster, Inscription, spaced
 from restoration.spelling import loose
 from restoration.tokens import GAP
@@ -16,11 +17,11 @@ DAMAGE = {
 
 
 def wanted(query: str) -> list[str]:
-    """The keys of the graphs of a query. □ and ? stand for any graph."""
-    return [loose(graph) for graph in split(re.sub("[?？]", GAP, query))]
+    """The keys of the graphs of a query, which is read as a transcription. □ and ? stand for any graph."""
+    return [loose(sign.text) for sign in notation.read(query) if sign.counts]
 
 
-class InscriptionFilter(django_filters.FilterSet):
+class InscriptionFilter(StrictFilter):
     q = django_filters.CharFilter(method="search", label="Wording, a number or a name", max_length=200)
     graph = django_filters.CharFilter(method="with_graph", label="One graph, exactly", max_length=100)
     dynasty = django_filters.ChoiceFilter(choices=DYNASTIES)
@@ -46,7 +47,7 @@ class InscriptionFilter(django_filters.FilterSet):
         return rows.filter(DAMAGE[value])
 
 
-class ClusterFilter(django_filters.FilterSet):
+class ClusterFilter(StrictFilter):
     q = django_filters.CharFilter(method="holding", label="Any of these graphs", max_length=50)
     era = django_filters.ChoiceFilter(choices=ERAS, field_name="spaced_eras", lookup_expr="contains")
 

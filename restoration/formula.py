@@ -55,7 +55,7 @@ def has_punctuation(line: Line) -> bool:
 
 
 class FormulaModel:
-    """It needs no training. A line with no punctuation is compared with lines stripped of theirs."""
+    """It needs no training. Editors punctuate differently, so lines are also compared without any."""
 
     def __init__(self, lines: Sequence[Line]) -> None:
         self.inventory = Inventory.of(lines)
@@ -65,7 +65,8 @@ class FormulaModel:
     def predict(self, queries: Sequence[Query]) -> list[Prediction]:
         predictions = []
         for line, position in queries:
-            concordance = self.punctuated if has_punctuation(line) else self.bare
-            row = estimate(concordance, concordance.context(line, position))[0] ** TEMPERING
+            views = [self.bare, self.punctuated] if has_punctuation(line) else [self.bare]
+            estimates = [estimate(view, view.context(line, position))[0] for view in views]
+            row = np.prod(estimates, axis=0) ** (TEMPERING / len(views))
             predictions.append(Prediction(self.inventory, row / row.sum()))
         return predictions

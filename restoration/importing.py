@@ -15,12 +15,13 @@ from corpus.graphs import is_graph
 from corpus.models import Gaiji
 from corpus.signals import texts_changed
 from jobs.errors import BadInput
+from jobs.locks import committing_import
 from jobs.progress import N_
 from jobs.reporter import Reporter
 from restoration import tables
 from restoration.glyphnet import Edge, GlyphNet
 from restoration.models import JICHENG, GlyphCluster, GlyphEdge, Inscription, TrainedRestorer, spaced
-from restoration.periods import ERAS
+from restoration.periods import CHINESE_ERAS, ERAS
 from restoration.spelling import loose
 from restoration.tables import Record
 
@@ -54,7 +55,7 @@ def store_inscriptions(
     """An inscription is known by its number and its text: another text under the same number is kept too."""
     report: Counter[str] = Counter(added=0, updated=0, unchanged=0, repeated=0)
     read = [_inscription(record, source, catalogue, is_sample) for record, source in records]
-    with reporter.commit():
+    with committing_import(reporter):
         if read and not is_sample:
             remove_sample()
         stored = {(row.catalogue, row.number, row.text): row for row in Inscription.objects.all()}
@@ -100,7 +101,7 @@ def import_glyph_net(
 
 
 def store_edges(reporter: Reporter, edges: Mapping[Edge, str], is_sample: bool = False) -> dict[str, Any]:
-    with reporter.commit():
+    with committing_import(reporter):
         if not is_sample:
             GlyphEdge.objects.filter(is_sample=True).delete()
         stored = {Edge(*row) for row in GlyphEdge.objects.values_list("variant", "anchor", "era")}
@@ -145,7 +146,7 @@ def rebuild_clusters() -> None:
     eras = defaultdict(list)
     for edge in net.edges:
         if not rows[edge].is_sample:
-            eras[edge.variant, edge.anchor].append(edge.era)
+            eras[edge.variant, edge.anchor].append(CHINESE_ERAS.get(edge.era, ""))
     links = [Link(*pair, GLYPH_NET, detail=" ".join(names).strip()) for pair, names in eras.items()]
     replace_links(GLYPH_NET, "Glyph net", links)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import regex
 
-from corpus.graphs import GRAPH, LACUNAE, split
+from corpus.graphs import GRAPH, LACUNAE, REPETITION_MARKS, split
 from jobs.errors import BadInput
 from restoration.tokens import GAP, LOSS
 
@@ -14,7 +14,7 @@ OPENING, CLOSING = "[〔［【", "]〕］】"
 PIECE = regex.compile(
     rf"""(?P<loss>(?:[…⋯〼]|[.．]{{3,}})[…⋯〼.．]*)
     |(?P<gap>[{LACUNAE}☐▢⬜◻?？]\ufe0f?)
-    |(?P<repeat>[=＝〓々])
+    |(?P<repeat>[{REPETITION_MARKS}々])
     |(?P<graph>{GRAPH.pattern})
     |[(（](?P<gloss>[^()（）]*)[)）]
     |(?P<other>.)""",
@@ -48,7 +48,7 @@ class Sign:
 
 def read(text: str) -> list[Sign]:
     signs: list[Sign] = []
-    supplying = False
+    supplying, opened = False, 0
     for match in PIECE.finditer(regex.sub(r"\r\n?", "\n", text.strip())):
         piece = match[0]
         if match["loss"]:
@@ -65,7 +65,11 @@ def read(text: str) -> list[Sign]:
         elif piece in OPENING + CLOSING + "()（）":
             if piece not in (CLOSING if supplying else OPENING):
                 raise _unpaired(match.string, match.start())
-            supplying, opened = not supplying, match
+            if supplying and not match.string[opened + 1 : match.start()].strip():
+                raise BadInput(
+                    "Brackets are empty. Write □ for each lost graph, or …… for a loss of unknown length."
+                )
+            supplying, opened = not supplying, match.start()
         elif piece in MARKS:
             signs.append(Sign("mark", piece))
         elif piece == "\n":
@@ -73,7 +77,7 @@ def read(text: str) -> list[Sign]:
         elif not regex.match(r"[\p{C}\ufffe\uffff]", piece):
             signs.append(Sign("other", piece))
     if supplying:
-        raise _unpaired(opened.string, opened.start())
+        raise _unpaired(match.string, opened)
     return signs
 
 

@@ -15,6 +15,7 @@ YEARS_BCE = {"殷": (1300, 1046), "西周": (1046, 771), "春秋": (770, 476), "
 
 # The glyph net knows three eras.
 ERAS = {"shang": N_("Shang"), "western-zhou": N_("Western Zhou"), "eastern-zhou": N_("Eastern Zhou")}
+CHINESE_ERAS = dict(zip(ERAS, ("商", "西周", "東周"), strict=True))
 ERA_OF_DYNASTY = {"殷": "shang", "西周": "western-zhou", "春秋": "eastern-zhou", "戰國": "eastern-zhou"}
 
 _DYNASTY_NAMES = {

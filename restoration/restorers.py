@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
 from corpus.starter import PRE_QIN_WORKS, fetch_work
 from jobs.errors import BadInput
+from jobs.locks import SAME_TRAINING, holding
 from jobs.progress import N_
 from jobs.reporter import Reporter
 from restoration import library, pre_qin, protocol, serving
@@ -124,23 +125,9 @@ def _learnt(reporter: Reporter, material: Material, recipe: Recipe) -> Iterator[
             reporter.save_checkpoint(curves={name: curve(each) for name, each in stages.items()})
             shown = time.monotonic()
 
-    with _locked(reporter, shops / f"{key}.lock"):
+    with holding(FileLock(shops / f"{key}.lock"), reporter.progress, SAME_TRAINING):
         yield learn(material, recipe, settings.JIAOKAN_ENCODERS, shops / key, reporter.progress, on_losses)
         shutil.rmtree(shops / key)
-
-
-@contextmanager
-def _locked(reporter: Reporter, path: Path) -> Iterator[None]:
-    lock = FileLock(path)
-    while not lock.is_locked:
-        try:
-            lock.acquire(timeout=1)
-        except Timeout:
-            reporter.progress(0, 0, N_("Waiting for the same training to end elsewhere"))
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def _clear_abandoned(shops: Path) -> None:

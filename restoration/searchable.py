@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from django.urls import reverse
 
 from corpus.graphs import encode, spellings_of
-from corpus.search.building import DamagedText
+from corpus.search.building import TextWithLosses
 from corpus.search.collections import Document
 from restoration.models import BIRD, Inscription
 
@@ -44,7 +44,7 @@ class Inscriptions:
             for catalogue, _, slug, key, text, length, number, name, dynasty, source, is_sample in cited
         ]
 
-    def texts(self, keys: Sequence[int]) -> Iterator[tuple[int, str, DamagedText]]:
+    def texts(self, keys: Sequence[int]) -> Iterator[tuple[int, str, TextWithLosses]]:
         stored = Inscription.objects.in_bulk(keys)
         for inscription in (stored[key] for key in keys if key in stored):
             graphs, losses = list[str](), list[int]()
@@ -53,7 +53,7 @@ class Inscriptions:
                     graphs.append(sign.text)
                 elif sign.kind == "loss":
                     losses.append(len(graphs))
-            text = DamagedText(encode(graphs), spellings_of(graphs), losses=losses)
+            text = TextWithLosses(encode(graphs), spellings_of(graphs), losses=losses)
             yield inscription.pk, _digest(inscription.text), text
 
     def passage_url(self, document: Document, start: int, end: int) -> str:

@@ -156,7 +156,7 @@ def _record(cells: dict[str, str], name: str, line: int) -> Record:
     number = unicodedata.normalize("NFKC", cells.get("number", ""))
     if match := regex.fullmatch(r"(?:集成\s*)?0*(\d{1,3}(?:,\d{3})+|\d+)(?:\.0+)?", number):
         number = match[1].replace(",", "")
-    text = cells["text"].replace("\x00", "")
+    text = cells["text"]
     try:
         if len(text) > MAX_TEXT:
             raise BadInput("The text is longer than {limit} characters.", limit=MAX_TEXT)

@@ -1,22 +1,16 @@
 """Read tagged text, as CoNLL-U or as word/TAG or word_TAG with a sentence to a line."""
 
-import bz2
-import gzip
-import lzma
 import re
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-from corpus.decoding import decode
+from corpus.decoding import decode, read_bytes
 from jobs.errors import BadInput
 from tagging.words import Sentence, Word
 
 MAX_BYTES = 100_000_000
 MAX_TAGS = 200
-_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _CONLLU_ROW = re.compile(r'^ *"?[0-9]+"?(?:\t[^\t\n]*){3}', re.MULTILINE)
 _SENTENCE_ID = re.compile(r"#\s*sent_id\s*=\s*(.+)")
 
@@ -31,23 +25,7 @@ class TaggedText:
 
 
 def read_text(path: Path, encoding: str = "utf-8", limit: int = MAX_BYTES) -> str:
-    """A file's text. It may be compressed with gzip, bzip2 or xz."""
-    try:
-        with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
-            data = file.read(limit + 1)
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise BadInput("{name} cannot be read: {cause}.", name=path.name, cause=cause) from None
-    if len(data) > limit:
-        raise BadInput("{name} is larger than {limit:,} bytes.", name=path.name, limit=limit)
-    return plain_text(data, path.name, encoding)
-
-
-def plain_text(data: bytes, name: str, encoding: str) -> str:
-    text = decode(data, name, encoding)
-    if "\0" in text:
-        raise BadInput("{name} is not plain text. If it is UTF-16, name that encoding.", name=name)
-    return text
+    return decode(read_bytes(path, limit), path.name, encoding)
 
 
 def _conllu_tokens(lines: list[str]) -> Iterator[tuple[int, str, Word | None]]:

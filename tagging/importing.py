@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from jobs.errors import BadInput
+from jobs.locks import committing_import
 from jobs.progress import N_
 from jobs.reporter import Reporter
 from tagging.formats import TaggedText, read_tagged
@@ -31,7 +32,7 @@ def store_treebank(
     for word, count in text.counts().items():
         tags[word.tag] += count
     digest, data = text.digest(), text.to_bytes()
-    with reporter.commit():
+    with committing_import(reporter):
         if not is_sample:
             for model in (Tagger, ExperimentRun, Treebank):
                 model._default_manager.filter(is_sample=True).delete()

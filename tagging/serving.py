@@ -31,7 +31,7 @@ def find_tagger(number: int | None = None) -> Tagger:
         raise BadInput("There is no tagger {number}. It may have been deleted.", number=number)
     if tagger := Tagger.objects.first():
         return tagger
-    raise BadInput("No tagger has been trained yet. Staff can run: jiaokan train_tagger --treebank NAME")
+    raise BadInput("No tagger is ready. If none is in training, run: jiaokan train_tagger --treebank NAME")
 
 
 @lru_cache(maxsize=2)

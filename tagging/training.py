@@ -14,6 +14,7 @@ from filelock import FileLock
 
 from corpus.dictionaries.lookup import variants_of
 from jobs.errors import BadInput
+from jobs.locks import SAME_TRAINING, holding
 from jobs.reporter import Reporter
 from tagging.crf import DEFAULT_FIT, FORMAT, CrfModel, Model, train_crf
 from tagging.evaluation import hold_out
@@ -157,7 +158,7 @@ def _stored(
     same = Tagger.objects.filter(fingerprint=tagger.fingerprint)
     scratch = settings.JIAOKAN_HOME / "cache" / "taggers" / tagger.folder.name
     scratch.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(scratch.with_suffix(".lock")):
+    with holding(FileLock(scratch.with_suffix(".lock")), reporter.progress, SAME_TRAINING):
         scratch.mkdir(exist_ok=True)
         if not (same.exists() and tagger.folder.exists()):
             model = train(scratch)

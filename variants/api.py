@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from corpus.models import Work
-from jobs.api import JobSerializer, accepted
+from jobs.api import JobSerializer, accepted, validated
 from variants.characters import describe_character, is_character
 from variants.filters import ORDERS, WorkProfileFilter, in_full, profiles_of
 from variants.models import Override, Profile, WorkProfile
@@ -60,9 +60,8 @@ class ProfileViewSet(viewsets.ReadOnlyModelViewSet):
     @overrides.mapping.post
     def add_override(self, request: Request, slug: str) -> Response:
         """Keep or drop a profile, whatever the dictionary says."""
-        given = OverrideSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        decision = override(self.get_object(), user=request.user, **given.validated_data)
+        given = validated(OverrideSerializer, request.data)
+        decision = override(self.get_object(), user=request.user, **given)
         return Response(OverrideSerializer(decision).data, status.HTTP_201_CREATED)
 
 
@@ -88,9 +87,8 @@ class CollateView(APIView):
     def post(self, request: Request, pk: str) -> Response:
         """Align a work's witnesses and mine their profiles, as a job. Thresholds default to the paper's."""
         work = get_object_or_404(Work, pk=pk)
-        given = CollateSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        return accepted(request, submit_collation(request, work, **given.validated_data))
+        given = validated(CollateSerializer, request.data)
+        return accepted(request, submit_collation(request, work, **given))
 
 
 class CollateAllView(APIView):

@@ -7,6 +7,7 @@ from django.db.models import Case, Count, Max, Prefetch, Q, QuerySet, Sum, When
 from django.utils.translation import gettext_lazy as _
 
 from corpus.dictionaries.lookup import dictionary_table
+from corpus.filters import StrictFilter
 from corpus.graphs import split
 from jobs.errors import BadInput
 from variants.mining import REWRITES
@@ -27,12 +28,21 @@ def with_any(graphs: Sequence[str]) -> Q:
     return Q(*(Q(graphs__contains=f" {form} ") for form in forms), _connector=Q.OR)
 
 
-class WorkProfileFilter(django_filters.FilterSet):
+class SourceFilter(django_filters.CharFilter):
+    """A graph as itself, or as what mining rewrote it to."""
+
+    def filter(self, rows: QuerySet, value: str) -> QuerySet:
+        return (
+            rows.filter(**{f"{self.field_name}__in": [value, REWRITES.get(value, value)]}) if value else rows
+        )
+
+
+class WorkProfileFilter(StrictFilter):
     q = django_filters.CharFilter(
         method="involving", label="Characters that all take part, in any of their forms", max_length=200
     )
     profile = django_filters.CharFilter("profile__slug")
-    source = django_filters.CharFilter("profile__source")
+    source = SourceFilter("profile__source")
     work = django_filters.CharFilter("work__id")
     dynasty = django_filters.CharFilter("work__dynasty")
     source_witness = django_filters.CharFilter("source_edition__witness")
@@ -59,12 +69,6 @@ class WorkProfileFilter(django_filters.FilterSet):
 
     def judged(self, rows: QuerySet[WorkProfile], name: str, value: str) -> QuerySet[WorkProfile]:
         return rows.filter(verdict="" if value == UNPROBED else value)
-
-    def chosen(self) -> QuerySet[WorkProfile]:
-        """Unlike `qs`, this refuses a bad value instead of ignoring it."""
-        for name, errors in self.errors.items():
-            raise BadInput("{name}: {cause}", name=name, cause=errors[0])
-        return self.qs
 
 
 def in_full(rows: QuerySet[WorkProfile]) -> QuerySet[WorkProfile]:

@@ -1,5 +1,3 @@
-from typing import Any
-
 import numpy as np
 from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
@@ -19,13 +17,8 @@ from corpus.collation.differences import Kind, as_segments
 from corpus.collation.models import Alignment
 from corpus.collation.views import tei_response
 from corpus.models import Edition
+from jobs.api import validated
 from jobs.errors import BadInput
-
-
-def _query(shape: type[serializers.Serializer], request: Request) -> dict[str, Any]:
-    query = shape(data=request.query_params)
-    query.is_valid(raise_exception=True)
-    return query.validated_data
 
 
 class AlignmentFilter(filters.FilterSet):
@@ -51,7 +44,10 @@ class AlignmentViewSet(viewsets.ReadOnlyModelViewSet):
     @action(detail=True, filter_backends=[])
     def differences(self, request: Request, pk: str) -> Response:
         """Every difference, in the order of the base."""
-        query, comparison = _query(shapes.DifferenceQuery, request), Comparison.of(self.get_object())
+        query, comparison = (
+            validated(shapes.DifferenceQuery, request.query_params),
+            Comparison.of(self.get_object()),
+        )
         length = comparison.base.length
         rows = comparison.segments.rows_between(
             min(query["start"], length), min(query.get("end", length), length)
@@ -64,7 +60,7 @@ class AlignmentViewSet(viewsets.ReadOnlyModelViewSet):
     @action(detail=True, filter_backends=[])
     def blocks(self, request: Request, pk: str) -> Response:
         """The stretches that run on unbroken in both witnesses, in the order of the base."""
-        wanted, runs = _query(shapes.BlockQuery, request)["moved"], self.get_object().runs
+        wanted, runs = validated(shapes.BlockQuery, request.query_params)["moved"], self.get_object().runs
         fields = shapes.BlockSerializer().fields
         blocks = [
             dict(zip(fields, [*span, moved], strict=True))
@@ -86,7 +82,7 @@ class PassageView(APIView):
     @extend_schema(parameters=[shapes.PassageQuery], responses=shapes.AlignedPassageSerializer)
     def get(self, request: Request, pk: int) -> Response:
         edition = get_object_or_404(Edition.objects.select_related("work"), pk=pk)
-        query = _query(shapes.PassageQuery, request)
+        query = validated(shapes.PassageQuery, request.query_params)
         start = query["start"]
         if start >= edition.length:
             raise BadInput(

@@ -1,5 +1,6 @@
 """From an address to a place in a witness, and from a place to its citation."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -66,19 +67,27 @@ def _passage(query: Mapping[str, str], length: int) -> tuple[int, int]:
 
 
 def _page(edition: Edition, label: str, juan: str) -> tuple[int, int]:
-    """A page by its full label, 001-2b, or as 2b within a juan. Its first graph is the passage."""
-    text = edition.text
-    juan = juan.partition(".")[0]
-    found = [
-        at
-        for at, page in text.pages.between(0, len(text))
-        if page == label
-        or (page.endswith(f"-{label}") and text.juan.at(at).rstrip(AGAIN) == juan.rstrip(AGAIN))
-    ]
+    """A page as 001-2b or 1-2b, or as 2b or 2 within a juan. Its first graph is the passage."""
+    text, juan, wanted = edition.text, juan.partition(".")[0], _unpadded(label)
+    found = []
+    for at, page in text.pages.between(0, len(text)):
+        names = [_unpadded(page)]
+        if text.juan.at(at).rstrip(AGAIN) == juan.rstrip(AGAIN):
+            names.append(names[0].rpartition("-")[2])
+        if any(wanted in (name, name.rstrip("ab")) for name in names):
+            found.append(at)
     found.sort(key=lambda at: text.juan.at(at) != juan)
     if not found:
-        raise BadInput("{witness} has no page {page} there.", witness=edition.witness, page=label[:40])
+        raise BadInput(
+            "{witness} has no page {page} there. Write 2b for a page of this juan, or 3-2b in juan 3.",
+            witness=edition.witness,
+            page=label[:40],
+        )
     return found[0], found[0] + 1
+
+
+def _unpadded(label: str) -> str:
+    return re.sub(r"\b0+(?=\d)", "", label.lower())
 
 
 def locus(edition: Edition, start: int, end: int) -> str:

@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from corpus.dictionaries.models import Dictionary, VariantLink
 from corpus.dictionaries.store import MAX_NAME, delete_dictionary
 from corpus.dictionaries.tasks import submit_import
-from jobs.api import JobSerializer, accepted
+from jobs.api import JobSerializer, accepted, validated
 
 
 class DictionarySerializer(serializers.ModelSerializer):
@@ -32,9 +32,8 @@ class DictionaryViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet)
 
     @extend_schema(request=DictionaryUploadSerializer, responses={202: JobSerializer})
     def create(self, request: Request) -> Response:
-        upload = DictionaryUploadSerializer(data=request.data)
-        upload.is_valid(raise_exception=True)
-        return accepted(request, submit_import(request, **upload.validated_data))
+        upload = validated(DictionaryUploadSerializer, request.data)
+        return accepted(request, submit_import(request, **upload))
 
     def perform_destroy(self, instance: Dictionary) -> None:
         delete_dictionary(instance)

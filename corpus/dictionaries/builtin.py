@@ -11,13 +11,15 @@ from corpus.dictionaries.links import COMPATIBILITY, SIMPLIFIED, Link, without_r
 from corpus.dictionaries.table import VariantTable
 
 COMPATIBILITY_BLOCKS = (range(0xF900, 0xFB00), range(0x2F800, 0x2FA20))
+OLD_WORDS = "叶广亏术"
+"""Not in Big5, but words of their own in old texts, where 叶 is 協 and not 葉. Model-labelled."""
 
 
 @cache
 def common_headwords() -> frozenset[str]:
     """The 13,000 characters of Big5, a repertoire of standard forms, stand in for a list of headwords."""
     unified = "".join(map(chr, range(0x4E00, 0xA000)))
-    return frozenset(unified.encode("big5", errors="ignore").decode("big5"))
+    return frozenset(unified.encode("big5", errors="ignore").decode("big5") + OLD_WORDS)
 
 
 def _compatibility_links() -> Iterator[Link]:

@@ -18,6 +18,7 @@ from corpus.dictionaries.models import GRAPH_LENGTH, Attestation, Dictionary, He
 from corpus.dictionaries.reading import read_dictionary
 from corpus.graphs import spell
 from jobs.errors import BadInput
+from jobs.locks import committing_import
 from jobs.progress import N_
 from jobs.reporter import Reporter
 
@@ -69,7 +70,7 @@ def import_dictionary(
             limit=MAX_NAME,
         )
     reporter.progress(1, 2, N_("Storing the dictionary"))
-    with reporter.commit():
+    with committing_import(reporter):
         status = replace_links(key, name, contents.links, contents.headwords)
     dictionaries_changed.send(Dictionary)
     return {
@@ -82,6 +83,8 @@ def import_dictionary(
 
 
 def delete_dictionary(dictionary: Dictionary) -> None:
+    if dictionary.key == keys.GLYPH_NET:
+        raise BadInput("These links follow the glyph net, and cannot be deleted by themselves.")
     dictionary.delete()
     dictionaries_changed.send(Dictionary)
 

@@ -1,7 +1,7 @@
 """Load a BERT with its masked-language head, and run it on whatever device there is."""
 
 import logging
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -53,32 +53,6 @@ class Encoder:
         """Rows of ids, padded and on the device, as keyword arguments for the model."""
         ids = torch.from_numpy(padded(rows, self.vocabulary.pad)).to(self.device)
         return {"input_ids": ids, "attention_mask": (ids != self.vocabulary.pad).long()}
-
-    def add_graphs(self, relatives: Mapping[str, Sequence[str]]) -> list[str]:
-        """Give a token to each graph that has none, and return those graphs.
-
-        A new token starts as the mean of its known relatives, or else of all tokens, with a little noise
-        to tell it from the others. Call this before making an optimiser.
-        """
-        vocabulary, known = self.vocabulary, len(self.vocabulary)
-        new = {
-            graph: [vocabulary.id_of(form) for form in forms if form in vocabulary]
-            for graph, forms in relatives.items()
-            if graph not in vocabulary
-        }
-        if not new:
-            return []
-        self.model.resize_token_embeddings(known + len(new), mean_resizing=False)
-        weights, bias = self.model.get_input_embeddings().weight, self.model.get_output_embeddings().bias
-        noise = torch.Generator().manual_seed(known)
-        with torch.no_grad():
-            mean, mean_bias, spread = weights[:known].mean(0), bias[:known].mean(), weights[:known].std()
-            for graph, ids in new.items():
-                jitter = torch.randn(self.width, generator=noise).to(self.device) * spread / 10
-                number = vocabulary.add(graph)
-                weights[number] = (weights[ids].mean(0) if ids else mean) + jitter
-                bias[number] = bias[ids].mean() if ids else mean_bias
-        return list(new)
 
     def save(self, folder: Path) -> None:
         """Write safetensors weights and the vocabulary, for `load_encoder([folder])`."""

@@ -62,9 +62,3 @@ class Vocabulary:
     def row(self, graphs: Iterable[str]) -> list[int]:
         """The ids between [CLS] and [SEP]: graph i is at i + 1."""
         return [self.start, *self.ids(graphs), self.end]
-
-    def add(self, graph: str) -> int:
-        if graph not in self._ids:
-            self._ids[graph] = len(self.tokens)
-            self.tokens.append(graph)
-        return self._ids[graph]

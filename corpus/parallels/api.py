@@ -22,8 +22,8 @@ from corpus.parallels.serializers import (
     SharedPassageSerializer,
 )
 from corpus.parallels.tasks import submit_reuse
-from corpus.search.api import paged, validated
-from jobs.api import JobSerializer, accepted
+from corpus.search.api import paged
+from jobs.api import JobSerializer, accepted, validated
 
 
 class ParallelsView(APIView):

@@ -1,10 +1,11 @@
 import django_filters
 from django.db.models import QuerySet
 
+from corpus.filters import StrictFilter
 from corpus.parallels.models import ReuseMap, SharedPassage
 
 
-class ReuseMapFilter(django_filters.FilterSet):
+class ReuseMapFilter(StrictFilter):
     work = django_filters.CharFilter("source__work_id")
     target = django_filters.CharFilter("target_id")
 
@@ -13,7 +14,7 @@ class ReuseMapFilter(django_filters.FilterSet):
         fields: list[str] = []
 
 
-class SharedPassageFilter(django_filters.FilterSet):
+class SharedPassageFilter(StrictFilter):
     reuse_map = django_filters.NumberFilter("reuse_map_id", max_value=2**31)
     work = django_filters.CharFilter("edition__work_id")
     at = django_filters.NumberFilter(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from corpus.graphs import LACUNAE, Codes, split
+from corpus.graphs import LACUNAE, Codes, split, with_repetitions
 from corpus.parallels.alignment import ROWS, align
 from corpus.parallels.candidates import find_candidates
 from corpus.parallels.chaining import Parallel, chain
@@ -45,7 +45,8 @@ class _Effort:
 
 def read_passage(typed: str) -> list[str]:
     """A pasted passage's graphs. Whatever else it holds, such as page numbers, is passed over."""
-    graphs = [ANY if graph in LACUNAE else graph for graph in split(typed[: 20 * MAX_GRAPHS])]
+    written = split(with_repetitions(typed[: 20 * MAX_GRAPHS]))
+    graphs = [ANY if graph in LACUNAE else graph for graph in written]
     if len(graphs) > MAX_GRAPHS or len(typed) > 20 * MAX_GRAPHS:
         raise BadInput(
             "A passage may have at most {limit:,} graphs. For a whole work, map its text reuse.",

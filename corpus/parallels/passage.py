@@ -29,6 +29,7 @@ class Parallels:
     def __init__(self, options: Mapping[str, Any], library: Library | None = None) -> None:
         self.graphs = read_passage(options["text"])
         self.library = library = library or open_library()
+        library.check_filters(options)
         patterns = library.patterns(library.expand(self.graphs), self.graphs)
         allowed = library.allowed(options) & ~library.fields["work"].among(options["not_work"])
         found = find_parallels(library.index, encode(self.graphs), patterns, allowed)

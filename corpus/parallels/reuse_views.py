@@ -50,7 +50,7 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def reuse_detail(request: HttpRequest, pk: int) -> HttpResponse:
     reuse_map = get_object_or_404(ReuseMap.objects.select_related("source__work", "target"), pk=pk)
-    passages = SharedPassageFilter(request.GET, reuse_map.passages.all()).qs
+    passages = SharedPassageFilter(request.GET, reuse_map.passages.all()).chosen()
     totals = reuse_map.passages.values("edition").annotate(count=Count("id"), graphs=Sum("matched"))
     editions = Edition.objects.select_related("work").in_bulk([row["edition"] for row in totals])
     # One witness speaks for each work, or every passage would be drawn twice.
@@ -75,7 +75,7 @@ def reuse_detail(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def reuse_csv(request: HttpRequest, pk: int) -> StreamingHttpResponse:
     reuse_map = get_object_or_404(ReuseMap, pk=pk)
-    passages: QuerySet[SharedPassage] = SharedPassageFilter(request.GET, reuse_map.passages.all()).qs
+    passages: QuerySet[SharedPassage] = SharedPassageFilter(request.GET, reuse_map.passages.all()).chosen()
     return csv_response(f"reuse-{reuse_map}.csv", CSV_COLUMNS, csv_rows(reuse_map, passages))
 
 

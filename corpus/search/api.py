@@ -5,19 +5,13 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import Serializer
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
 from corpus.exports import csv_response
 from corpus.search.concordance import CSV_COLUMNS, Concordance
 from corpus.search.serializers import ConcordanceSerializer, SearchQuerySerializer
-
-
-def validated(serializer: type[Serializer], data: Any) -> dict[str, Any]:
-    given = serializer(data=data)
-    given.is_valid(raise_exception=True)
-    return dict(given.validated_data)
+from jobs.api import validated
 
 
 def paged(request: Request, hits: Any, options: dict[str, Any]) -> dict[str, Any]:

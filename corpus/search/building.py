@@ -16,7 +16,7 @@ from corpus.text import Text
 
 
 @dataclass(frozen=True, eq=False)
-class DamagedText(Text):
+class TextWithLosses(Text):
     losses: Sequence[int] = ()
     """The positions before which an unknown number of graphs is lost. No match runs across one."""
 
@@ -74,7 +74,7 @@ def flush_to_disk(path: Path) -> None:
 
 def _lay_out(text: Text) -> tuple[Codes, Ints, int]:
     """A document's part of the stream, each run's address and position, and the offset of its notes."""
-    losses = np.array(text.losses if isinstance(text, DamagedText) else [], np.int64)
+    losses = np.array(text.losses if isinstance(text, TextWithLosses) else [], np.int64)
     # Between two edges lies a run of main text, or a note.
     edges = np.unique(np.concatenate([[0], text.notes.ravel(), losses, [len(text)]]))
     starts, lengths = edges[:-1], np.diff(edges)

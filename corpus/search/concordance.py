@@ -41,6 +41,7 @@ class Concordance:
         excluded = [read_query(phrase) for phrase in phrases]
 
         self.library = library or open_library()
+        self.library.check_filters(options)
         typed = {*self.graphs, *near, *(graph for phrase in excluded for graph in phrase)}
         self.expansion = self.library.expand(typed, options["exact"])
         hits = self._find(self.graphs, through_notes=True)

@@ -11,6 +11,7 @@ from filelock import Timeout
 from corpus.search.collections import COLLECTIONS, Document, all_documents
 from corpus.search.store import Entry, Store
 from corpus.text import Text
+from jobs.locks import holding
 from jobs.progress import N_, Progress, silent
 from jobs.submitting import submit
 
@@ -33,18 +34,9 @@ def entry_of(document: Document) -> Entry:
 
 def update_index(progress: Progress = silent, rebuild: bool = False) -> dict[str, int]:
     """Index what is new and drop what is gone, or with `rebuild` write everything afresh."""
-    lock = store().lock()
-    while True:
-        try:
-            lock.acquire(timeout=1)
-            break
-        except Timeout:
-            progress(0, 1, N_("Waiting for another update of the search index"))
-    try:
+    with holding(store().lock(), progress, N_("Waiting for another update of the search index")):
         # Asked only now: whoever held the lock may have been indexing a later state of the database.
         store().update(_wanted(), _load, progress, rebuild)
-    finally:
-        lock.release()
     index = store().open()
     return {
         "documents": len(index.entries),

@@ -78,6 +78,17 @@ class Library:
                 "The search index is catching up, so an export would be incomplete. Try again soon."
             )
 
+    def check_filters(self, filters: Mapping[str, Sequence[str]]) -> None:
+        """A mistyped value would look like absence from the corpus."""
+        for name, field in self.fields.items():
+            known = {*field.values, *(getattr(document, name) or UNKNOWN for document in self.missing)}
+            for value in set(filters.get(name, ())) - (set(COLLECTIONS) if name == "collection" else known):
+                raise BadInput(
+                    "No text here has the {field} “{value}”. Search without it, and choose among the facets.",
+                    field=name,
+                    value=value[:40],
+                )
+
     def allowed(self, filters: Mapping[str, Sequence[str]]) -> Mask:
         """The documents that have one of the chosen values in every field that has any."""
         masks = [field.among(filters[name]) for name, field in self.fields.items() if filters.get(name)]

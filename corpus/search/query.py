@@ -2,7 +2,7 @@
 
 import regex
 
-from corpus.graphs import LACUNA, LACUNAE, tokens
+from corpus.graphs import LACUNA, LACUNAE, tokens, with_repetitions
 from jobs.errors import BadInput
 
 MAX_GRAPHS = 200
@@ -22,7 +22,8 @@ def read_query(typed: str) -> list[str]:
     # A composed graph takes several characters to write, but no real query is this long.
     if len(typed) > 20 * MAX_GRAPHS:
         raise _too_long()
-    pieces = list(tokens(_CODE_POINT.sub(lambda match: chr(int(match[1], 16)), typed.strip())))
+    typed = _CODE_POINT.sub(lambda match: chr(int(match[1], 16)), typed.strip())
+    pieces = list(tokens(with_repetitions(typed)))
     between = " ".join(piece for piece, is_graph in pieces if not is_graph)
     if letters := _LETTERS.search(between):
         raise BadInput(

@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpus.signals import texts_changed
-from jobs.api import JobSerializer, accepted
+from jobs.api import JobSerializer, accepted, validated
 from jobs.progress import silent
 from restoration.filters import ClusterFilter, InscriptionFilter
 from restoration.models import ERAS, GlyphCluster, Inscription
@@ -68,9 +68,8 @@ class InscriptionViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet
 
     @extend_schema(request=InscriptionUploadSerializer, responses={202: JobSerializer})
     def create(self, request: Request) -> Response:
-        upload = InscriptionUploadSerializer(data=request.data)
-        upload.is_valid(raise_exception=True)
-        return accepted(request, submit_import(request, "import_inscriptions", **upload.validated_data))
+        upload = validated(InscriptionUploadSerializer, request.data)
+        return accepted(request, submit_import(request, "import_inscriptions", **upload))
 
     def perform_destroy(self, instance: Inscription) -> None:
         instance.delete()
@@ -87,6 +86,5 @@ class GlyphClusterViewSet(viewsets.ReadOnlyModelViewSet):
 
     @extend_schema(request=GlyphNetUploadSerializer, responses={202: JobSerializer})
     def create(self, request: Request) -> Response:
-        upload = GlyphNetUploadSerializer(data=request.data)
-        upload.is_valid(raise_exception=True)
-        return accepted(request, submit_import(request, "import_glyph_net", **upload.validated_data))
+        upload = validated(GlyphNetUploadSerializer, request.data)
+        return accepted(request, submit_import(request, "import_glyph_net", **upload))

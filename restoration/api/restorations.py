@@ -6,7 +6,7 @@ from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from jobs.api import JobSerializer, accepted
+from jobs.api import JobSerializer, accepted, validated
 from restoration import tasks
 from restoration.damage import MAX_CHARACTERS
 from restoration.dating.classifiers import CLASSIFIERS, DEFAULT
@@ -41,16 +41,14 @@ class RestorationViewSet(viewsets.ViewSet):
 
     @extend_schema(request=RestorationSerializer, responses={202: JobSerializer})
     def create(self, request: Request) -> Response:
-        asked = RestorationSerializer(data=request.data)
-        asked.is_valid(raise_exception=True)
-        return accepted(request, tasks.submit_restoration(request, **asked.validated_data))
+        asked = validated(RestorationSerializer, request.data)
+        return accepted(request, tasks.submit_restoration(request, **asked))
 
     @extend_schema(request=RestorationFileSerializer, responses={202: JobSerializer})
     @action(detail=False, methods=["post"], parser_classes=[MultiPartParser])
     def file(self, request: Request) -> Response:
-        asked = RestorationFileSerializer(data=request.data)
-        asked.is_valid(raise_exception=True)
-        return accepted(request, tasks.submit_file(request, **asked.validated_data))
+        asked = validated(RestorationFileSerializer, request.data)
+        return accepted(request, tasks.submit_file(request, **asked))
 
 
 class DatingViewSet(viewsets.ViewSet):
@@ -60,6 +58,5 @@ class DatingViewSet(viewsets.ViewSet):
 
     @extend_schema(request=DatingSerializer, responses={202: JobSerializer})
     def create(self, request: Request) -> Response:
-        asked = DatingSerializer(data=request.data)
-        asked.is_valid(raise_exception=True)
-        return accepted(request, tasks.submit_dating(request, **asked.validated_data))
+        asked = validated(DatingSerializer, request.data)
+        return accepted(request, tasks.submit_dating(request, **asked))

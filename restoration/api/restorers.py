@@ -4,7 +4,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from jobs.api import JobSerializer, accepted
+from jobs.api import JobSerializer, accepted, validated
 from restoration import serving
 from restoration.models import TrainedRestorer
 from restoration.recipe import NET_USES, PRESETS
@@ -47,9 +47,8 @@ class RestorerViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
     @extend_schema(request=RestorerTrainingSerializer, responses={202: JobSerializer})
     def create(self, request: Request) -> Response:
         """Start a training job. A setting that is left out keeps the preset's value."""
-        asked = RestorerTrainingSerializer(data=request.data)
-        asked.is_valid(raise_exception=True)
-        return accepted(request, submit_training(request, **asked.validated_data))
+        asked = validated(RestorerTrainingSerializer, request.data)
+        return accepted(request, submit_training(request, **asked))
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])

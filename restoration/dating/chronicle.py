@@ -15,6 +15,8 @@ from restoration.tokens import Line, is_legible
 FORMAT = 1
 NEAREST, PHRASES, EXCERPT = 5, 6, 24
 UNSURE_BELOW = 0.6
+FAMILIAR_PAIRS = 0.3
+"""The least share of a text's pairs of graphs that must be attested. Of BIRD's texts, 95% have it."""
 
 
 class Chronicle:
@@ -55,11 +57,15 @@ class Chronicle:
         ]
         shares_a_graph = any(self.panel.phrases[at] not in (START, END) for at in counts.indices)
         nearest = np.argsort(-likeness, kind="stable")[:NEAREST] if shares_a_graph else []
+        pairs = set(phrases(line, [2]))
+        unfamiliar = len(pairs.intersection(self.panel.phrases[counts.indices])) < FAMILIAR_PAIRS * len(pairs)
+        doubtful = bool(chances.reshape(GRID).sum(1).max() < UNSURE_BELOW)
         return {
             "format": FORMAT,
             "dynasties": sorted(dynasties, key=_likeliest),
             "periods": sorted(periods, key=_likeliest),
-            "unsure": not shares_a_graph or bool(chances.reshape(GRID).sum(1).max() < UNSURE_BELOW),
+            "unsure": not shares_a_graph or unfamiliar or doubtful,
+            "unfamiliar": unfamiliar,
             "nearest": [_compared(self.entries[others[at]], line, float(likeness[at])) for at in nearest],
             "left_out": [self.entries[at].citation() for at in out],
             "classifier": classifier,

@@ -45,16 +45,6 @@ def signs(them: Iterable[Mapping[str, Any]], linked: bool = False) -> SafeString
 
 
 @register.filter
-def chance(probability: float) -> str:
-    """Never 0% or 100%, which no model can claim."""
-    if probability < 0.001:
-        return "<0.1%"
-    if probability > 0.995:
-        return ">99%"
-    return f"{probability:.1%}" if probability < 0.1 else f"{probability:.0%}"
-
-
-@register.filter
 def score(share: float | str) -> str:
     """A dash where there is none, which a template gives as an empty string."""
     return "–" if share == "" else f"{share:.1%}"

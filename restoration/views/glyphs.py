@@ -22,7 +22,7 @@ EXAMPLES = 3
 
 @require_safe
 def cluster_list(request: HttpRequest) -> HttpResponse:
-    found = ClusterFilter(request.GET, GlyphCluster.objects.all()).qs
+    found = ClusterFilter(request.GET, GlyphCluster.objects.all()).chosen()
     page = Paginator(found, 60).get_page(request.GET.get("page"))
     context = {
         "page": page,

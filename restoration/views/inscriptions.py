@@ -21,7 +21,7 @@ EXCERPT = 60  # signs
 
 @require_safe
 def inscription_list(request: HttpRequest) -> Any:
-    found = InscriptionFilter(request.GET, Inscription.objects.all()).qs
+    found = InscriptionFilter(request.GET, Inscription.objects.all()).chosen()
     if request.GET.get("format") == "csv":
         rows = found.values_list("catalogue", "number", "name", "dynasty", "period", "text", "source")
         header = ["catalogue", "number", "name", "dynasty", "period", "text", "source"]
@@ -34,6 +34,7 @@ def inscription_list(request: HttpRequest) -> Any:
         "page": page,
         "rows": [(row, _excerpt(row, keys)) for row in page],
         "any_inscriptions": Inscription.objects.exists(),
+        "any_names": Inscription.objects.exclude(name="").exists(),
         "any_sample": any(row.is_sample for row in page),
         "from_bird": any(row.source == BIRD for row in page),
         "dynasties": periods.DYNASTIES,

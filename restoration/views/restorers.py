@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from corpus.charts import Lines, Point, Series
 from jobs.access import staff_required
+from jobs.forms import submitted
 from jobs.models import Job
 from restoration import serving
 from restoration.curves import curve
@@ -16,7 +17,6 @@ from restoration.forms import TrainingForm
 from restoration.learning import STAGES
 from restoration.models import TrainedRestorer
 from restoration.tasks import submit_training
-from restoration.views.submitting import submitted
 
 
 @require_safe
@@ -47,7 +47,7 @@ def restorer_detail(request: HttpRequest, pk: UUID) -> HttpResponse:
 @staff_required
 def train(request: HttpRequest) -> HttpResponse:
     form = TrainingForm(request.POST if request.method == "POST" else None)
-    if job := submitted(request, form, submit_training):
+    if job := submitted(form, submit_training, request):
         return redirect(job)
     return render(request, "restoration/train.html", {"form": form}, status=400 if form.is_bound else 200)
 

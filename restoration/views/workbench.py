@@ -11,12 +11,12 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from corpus.exports import file_response
 from jobs.access import submitted_by
 from jobs.errors import BadInput
+from jobs.forms import submitted
 from jobs.models import Job
 from restoration import exports
 from restoration.forms import AcceptanceForm, FileForm, RestorationForm
 from restoration.models import Inscription, TrainedRestorer
 from restoration.tasks import submit_file, submit_restoration
-from restoration.views.submitting import submitted
 
 KINDS = ["restore", "restore_file"]
 
@@ -26,9 +26,9 @@ def restore(request: HttpRequest) -> HttpResponse:
     form, file_form = RestorationForm(initial=_initial(request)), FileForm()
     job = None
     if request.method == "POST" and "encoding" in request.POST:
-        job = submitted(request, file_form := FileForm(request.POST, request.FILES), submit_file)
+        job = submitted(file_form := FileForm(request.POST, request.FILES), submit_file, request)
     elif request.method == "POST":
-        job = submitted(request, form := RestorationForm(request.POST), submit_restoration)
+        job = submitted(form := RestorationForm(request.POST), submit_restoration, request)
     if job:
         return redirect(job)
     context = {
@@ -48,7 +48,7 @@ def restoration(request: HttpRequest, pk: UUID, number: int | None = None) -> Ht
         return render(request, "restoration/waiting.html", {"job": job})
     results = _results(job, number)
     if form := request.GET.get("format"):
-        return _export(request, job, results, form)
+        return _export(request, job, number, form)
     if job.kind == "restore_file" and number is None:
         rows = [(result, list(exports.pieces(result))) for result in results]
         return render(request, "restoration/file.html", {"job": job, "rows": rows, "result": results[0]})
@@ -98,14 +98,14 @@ def _results(job: Job, number: int | None) -> list[dict[str, Any]]:
     return results if number is None else [results[number - 1]]
 
 
-def _export(request: HttpRequest, job: Job, results: list[dict[str, Any]], form: str) -> HttpResponse:
-    name = f"restoration-{job.pk.hex[:8]}"
+def _export(request: HttpRequest, job: Job, number: int | None, form: str) -> HttpResponse:
+    name, results = f"restoration-{job.pk.hex[:8]}", _results(job, number)
     if form == "text":
         return file_response(f"{name}.txt", exports.as_text(results), "text/plain")
     if form == "epidoc":
         epidoc = exports.as_epidoc(results, request.build_absolute_uri(request.path))
         return file_response(f"{name}.xml", epidoc, "application/tei+xml")
     if form == "json":
-        whole = results[0] if len(results) == 1 else {"results": results}
+        whole = results[0] if number else job.result
         return file_response(f"{name}.json", json.dumps(whole, ensure_ascii=False), "application/json")
     raise Http404

@@ -5,7 +5,7 @@ from rest_framework import mixins, serializers, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from jobs.api import JobSerializer, accepted
+from jobs.api import JobSerializer, accepted, validated
 from tagging.api.taggers import FitSerializer
 from tagging.experiment_runs import MOST_FOLDS, results_of
 from tagging.models import NAME_LENGTH, ExperimentRun
@@ -37,6 +37,5 @@ class ExperimentsViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet
 
     @extend_schema(request=RunExperimentsSerializer, responses={202: JobSerializer})
     def create(self, request: Request) -> Response:
-        order = RunExperimentsSerializer(data=request.data)
-        order.is_valid(raise_exception=True)
-        return accepted(request, submit_experiments(request, **order.validated_data))
+        order = validated(RunExperimentsSerializer, request.data)
+        return accepted(request, submit_experiments(request, **order))

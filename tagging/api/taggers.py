@@ -7,7 +7,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from jobs.api import JobSerializer, accepted
+from jobs.api import JobSerializer, accepted, validated
 from tagging import training
 from tagging.models import NAME_LENGTH, Tagger
 from tagging.recipes import EXPERIMENTS
@@ -75,23 +75,20 @@ class TaggerViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
 
     @extend_schema(request=TrainTaggerSerializer, responses={202: JobSerializer})
     def create(self, request: Request) -> Response:
-        order = TrainTaggerSerializer(data=request.data)
-        order.is_valid(raise_exception=True)
-        return accepted(request, submit_training(training.Order(**order.validated_data), request))
+        order = validated(TrainTaggerSerializer, request.data)
+        return accepted(request, submit_training(training.Order(**order), request))
 
     @extend_schema(request=EvaluateTaggerSerializer, responses={202: JobSerializer})
     @action(detail=True, methods=["post"], parser_classes=[MultiPartParser])
     def evaluate(self, request: Request, pk: str) -> Response:
         """Score this tagger on a tagged file. The scores are the job's result."""
-        tagger, order = self.get_object(), EvaluateTaggerSerializer(data=request.data)
-        order.is_valid(raise_exception=True)
-        return accepted(request, submit_evaluation(request, tagger=tagger.pk, **order.validated_data))
+        tagger, order = self.get_object(), validated(EvaluateTaggerSerializer, request.data)
+        return accepted(request, submit_evaluation(request, tagger=tagger.pk, **order))
 
     @extend_schema(request=ChooseTaggerSerializer)
     @action(detail=True, methods=["post"])
     def choose(self, request: Request, pk: str) -> Response:
         """Make this tagger serve whatever its rank, or take that choice back."""
-        tagger, order = self.get_object(), ChooseTaggerSerializer(data=request.data)
-        order.is_valid(raise_exception=True)
-        training.choose(tagger, **order.validated_data)
+        tagger, order = self.get_object(), validated(ChooseTaggerSerializer, request.data)
+        training.choose(tagger, **order)
         return Response(self.get_serializer(tagger).data)

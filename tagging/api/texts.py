@@ -7,7 +7,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from jobs.api import JobSerializer, SubmitterOrReadOnly, accepted
+from jobs.api import JobSerializer, SubmitterOrReadOnly, accepted, validated
 from jobs.models import Job
 from tagging.tasks import TAGGING_KINDS, result_of, submit_tagging
 from tagging.views.texts import export
@@ -56,9 +56,8 @@ class TaggingViewSet(viewsets.GenericViewSet):
 
     @extend_schema(request=TagSerializer, responses={202: JobSerializer})
     def create(self, request: Request) -> Response:
-        order = TagSerializer(data=request.data)
-        order.is_valid(raise_exception=True)
-        return accepted(request, submit_tagging(request, **order.validated_data))
+        order = validated(TagSerializer, request.data)
+        return accepted(request, submit_tagging(request, **order))
 
     def retrieve(self, request: Request, pk: str) -> Response:
         result = result_of(self.get_object())

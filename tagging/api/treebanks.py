@@ -5,7 +5,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from jobs.api import JobSerializer, accepted
+from jobs.api import JobSerializer, accepted, validated
 from tagging.browsing import compare_treebanks, search_treebank
 from tagging.importing import CREDIT_LENGTH
 from tagging.models import NAME_LENGTH, Treebank
@@ -88,24 +88,21 @@ class TreebankViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
 
     @extend_schema(request=TreebankUploadSerializer, responses={202: JobSerializer})
     def create(self, request: Request) -> Response:
-        upload = TreebankUploadSerializer(data=request.data)
-        upload.is_valid(raise_exception=True)
-        return accepted(request, submit_import(request, **upload.validated_data))
+        upload = validated(TreebankUploadSerializer, request.data)
+        return accepted(request, submit_import(request, **upload))
 
     @extend_schema(parameters=[TreebankQuerySerializer], responses=TreebankLineSerializer(many=True))
     @action(detail=True, filter_backends=[])
     def sentences(self, request: Request, name: str) -> Response:
         """Every sentence, or with a query, the sentence of each hit."""
-        query = TreebankQuerySerializer(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        found = search_treebank(self.get_object(), **query.validated_data)
+        query = validated(TreebankQuerySerializer, request.query_params)
+        found = search_treebank(self.get_object(), **query)
         return self.get_paginated_response(self.paginate_queryset(found))
 
     @extend_schema(parameters=[ComparisonQuerySerializer], responses=TreebankComparisonSerializer)
     @action(detail=True, filter_backends=[])
     def compare(self, request: Request, name: str) -> Response:
         """How this treebank and another differ."""
-        query = ComparisonQuerySerializer(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        first, second = self.get_object(), Treebank.named(query.validated_data["other"])
-        return Response(compare_treebanks(first, second, query.validated_data["characters"]))
+        query = validated(ComparisonQuerySerializer, request.query_params)
+        first, second = self.get_object(), Treebank.named(query["other"])
+        return Response(compare_treebanks(first, second, query["characters"]))

@@ -10,6 +10,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from corpus.display import graphs_html
+from corpus.templatetags.charts import chance
 from tagging.legend import meaning
 from tagging.lexicon import is_legible
 
@@ -57,12 +58,6 @@ def tagged_words(
         space = word.get("space_after", "")
         html.append(mark_safe("<br>" if "\n" in space else " " * bool(space)))
     return mark_safe("".join(html))
-
-
-@register.filter
-def chance(probability: float) -> str:
-    """Never 100%, which no model can claim."""
-    return ">99%" if probability > 0.995 else f"{probability:.0%}"
 
 
 @register.filter

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from jobs.access import staff_required
+from jobs.forms import submitted
 from jobs.models import Job
 from tagging.charts import learning_curves
 from tagging.experiment_runs import results_of
@@ -14,7 +15,6 @@ from tagging.forms import ExperimentsForm
 from tagging.models import ExperimentRun
 from tagging.summary import summarise
 from tagging.tasks import submit_experiments
-from tagging.views.submitting import submitted
 
 
 def _page(request: HttpRequest, form: ExperimentsForm, pk: int | None = None) -> HttpResponse:
@@ -49,5 +49,5 @@ def experiments(request: HttpRequest, pk: int | None = None) -> HttpResponse:
 @require_POST
 def start(request: HttpRequest) -> HttpResponse:
     form = ExperimentsForm(request.POST)
-    job = submitted(form, lambda order: submit_experiments(request, **order))
+    job = submitted(form, submit_experiments, request)
     return redirect(job) if job else _page(request, form)

@@ -6,11 +6,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from jobs.access import staff_required
+from jobs.forms import submitted
 from tagging import training
 from tagging.forms import EvaluateForm, TrainForm
 from tagging.models import Tagger, Treebank
 from tagging.tasks import submit_evaluation, submit_training, training_jobs
-from tagging.views.submitting import submitted
 
 
 def _list(request: HttpRequest, **refused: Form) -> HttpResponse:
@@ -33,7 +33,7 @@ def tagger_list(request: HttpRequest) -> HttpResponse:
 @require_POST
 def train(request: HttpRequest) -> HttpResponse:
     form = TrainForm(request.POST)
-    job = submitted(form, lambda order: submit_training(training.Order(**order), request))
+    job = submitted(form, lambda **order: submit_training(training.Order(**order), request))
     return redirect(job) if job else _list(request, train_form=form)
 
 
@@ -41,7 +41,9 @@ def train(request: HttpRequest) -> HttpResponse:
 @require_POST
 def evaluate(request: HttpRequest) -> HttpResponse:
     form = EvaluateForm(request.POST, request.FILES)
-    job = submitted(form, lambda order: submit_evaluation(request, **order | {"tagger": order["tagger"].pk}))
+    job = submitted(
+        form, lambda **order: submit_evaluation(request, **order | {"tagger": order["tagger"].pk})
+    )
     return redirect(job) if job else _list(request, evaluate_form=form)
 
 

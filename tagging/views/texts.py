@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from corpus.exports import file_response
+from jobs.forms import submitted
 from jobs.models import Job
 from tagging.annotate import Token
 from tagging.exports import FORMATS, export_lines
@@ -16,7 +17,6 @@ from tagging.forms import TagForm
 from tagging.models import Tagger, Treebank
 from tagging.tasks import TAGGING_KINDS, limit_for, result_of, submit_tagging, training_jobs
 from tagging.templatetags.words import DOUBTFUL, is_doubtful
-from tagging.views.submitting import submitted
 
 WORDS_PER_PAGE = 1500
 
@@ -25,7 +25,7 @@ WORDS_PER_PAGE = 1500
 def tag(request: HttpRequest) -> HttpResponse:
     posted = (request.POST, request.FILES) if request.method == "POST" else ()
     form = TagForm(*posted, initial=request.GET.dict())
-    if job := submitted(form, lambda _: submit_tagging(request, **form.order())):
+    if job := submitted(form, lambda **_: submit_tagging(request, **form.order())):
         return redirect(job)
     context = {
         "form": form,

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from jobs.access import staff_required
 from jobs.errors import BadInput
+from jobs.forms import submitted
 from tagging.browsing import compare_treebanks, search_treebank
 from tagging.charts import comparison_charts
 from tagging.concordance import Concordance
@@ -18,7 +19,6 @@ from tagging.forms import ImportForm
 from tagging.legend import legend
 from tagging.models import Treebank
 from tagging.tasks import submit_import
-from tagging.views.submitting import submitted
 
 LINES_PER_PAGE, MOST_RUNS = 50, 12
 SIZES = {
@@ -47,7 +47,7 @@ def treebank_list(request: HttpRequest) -> HttpResponse:
 @require_POST
 def upload(request: HttpRequest) -> HttpResponse:
     form = ImportForm(request.POST, request.FILES)
-    job = submitted(form, lambda order: submit_import(request, **order))
+    job = submitted(form, submit_import, request)
     return redirect(job) if job else _list(request, form)
 
 

@@ -65,7 +65,7 @@ def test_a_stray_stretch_of_a_juan_is_found_and_cited_by_its_plain_number(client
         assert "juan 2, page 002-9a." in page.xpath("//button/@data-copy")[0]
 
 
-@pytest.mark.parametrize("query", ["page=002-1b", "juan=2&page=1b", "at=62"])
+@pytest.mark.parametrize("query", ["page=002-1b", "page=2-1B", "juan=2&page=1b", "at=62"])
 def test_going_to_a_printed_page(client, make_edition, query):
     make_edition(XUNZI)
     assert texts(visit(client, f"/works/W/A/?{query}"), "//mark") == ["君"]

@@ -7,7 +7,7 @@ from corpus.encoder.model import load_encoder, within_memory
 from corpus.encoder.precision import autocast
 from corpus.encoder.vocabulary import SPECIAL_TOKENS, Vocabulary
 from jobs.errors import BadInput
-from tests.tiny_bert import tiny_bert, tiny_encoder
+from tests.tiny_bert import tiny_bert
 
 
 def test_one_token_for_each_graph():
@@ -22,19 +22,6 @@ def test_the_first_encoder_that_can_be_had_is_used(tmp_path):
     assert (encoder.name, encoder.vocabulary.tokens[5:]) == (name, list("學\u2028而"))
     with pytest.raises(BadInput, match="absent"):
         load_encoder([tmp_path / "absent"])
-
-
-def test_added_graphs_start_from_their_relatives_and_survive_saving(tmp_path):
-    encoder = tiny_encoder("唯寶")
-    assert encoder.add_graphs({"隹": ["唯"], "[UNK-00020-0]": [], "寶": []}) == ["隹", "[UNK-00020-0]"]
-    encoder.save(tmp_path)
-    loaded = load_encoder([tmp_path], "cpu")
-    weights = loaded.model.get_input_embeddings().weight
-    new, relative = loaded.vocabulary.ids("隹唯")
-    assert torch.cosine_similarity(weights[new], weights[relative], dim=0) > 0.95
-    inputs = loaded.inputs([loaded.vocabulary.row("隹寶"), loaded.vocabulary.row("寶")])
-    assert loaded.model(**inputs).logits.shape == (2, 4, 9)
-    assert torch.allclose(loaded.model(**inputs).logits, encoder.model(**inputs).logits)
 
 
 @pytest.mark.parametrize("shuffle", [None, np.random.default_rng(0)])

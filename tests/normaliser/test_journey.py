@@ -1,7 +1,11 @@
 from playwright.sync_api import expect
 
+from jobs.reporter import Reporter
+from tagging import starter
 
-def test_paste_reject_a_change_and_download(page):
+
+def test_paste_reject_a_change_download_and_tag(page):
+    starter.load_sample(Reporter())
     page.goto("/normalize/")
     page.get_by_label("Text:", exact=True).fill("爲学日益，\n厯象日月。")
     page.get_by_role("button", name="Normalise").click()
@@ -16,3 +20,6 @@ def test_paste_reject_a_change_and_download(page):
     with page.expect_download() as download:
         page.get_by_role("link", name="Download the text").click()
     assert download.value.path().read_text(encoding="utf-8") == "爲學日益，\n曆象日月。"
+
+    page.get_by_role("button", name="Tag this text").click()
+    expect(page.locator(".tagged")).to_contain_text("曆")

@@ -1,4 +1,5 @@
 import io
+import json
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -122,3 +123,24 @@ def test_the_api(client, run_jobs):
     assert client.post(f"{url}choose/", choices, "application/json").json()["text"] == "爲學\n"
     assert '<seg type="rejected">爲</seg>' in client.get(f"{url}tei/").text
     assert client.post("/api/v1/normalize/", {"work": "W"}, "application/json").status_code == 400
+
+
+def test_a_convention_goes_with_the_text_that_taught_it(calendars, command, staff_client):
+    command("probe")
+    assert staff_client.get("/api/v1/distinctions/").json()["count"] == 3
+    staff_client.delete("/api/v1/works/A/")
+    assert [row["convention"] for row in staff_client.get("/api/v1/distinctions/").json()["results"]] == ["B"]
+    command("probe", "--work", "C")
+    assert staff_client.get("/api/v1/distinctions/?pooled=true").json()["count"] == 1
+
+
+def test_an_old_word_is_not_taken_for_a_simplified_form(command, tmp_path):
+    (path := tmp_path / "a.txt").write_text("叶和九功，白术")
+    assert command("normalize", path)["changes"] == []
+
+
+def test_half_a_surrogate_pair_is_refused(client, db):
+    order = {"file": SimpleUploadedFile("a.txt", "學\ud800".encode("utf-7")), "encoding": "utf-7"}
+    assert "not plain text" in client.post("/api/v1/normalize/", order).json()["error"]["message"]
+    order = {"text": "永□用", "accepted": {"\ud800": "寶"}}
+    assert client.post("/api/v1/restorations/", json.dumps(order), "application/json").status_code == 400

@@ -98,3 +98,9 @@ def test_epidoc_with_a_date_is_valid(loaded, sources):
     assert [(node.text, node.get("notBefore")) for node in document.iter("{*}origDate")] == [
         ("春秋", "-0770")
     ]
+
+
+def test_wording_unlike_any_inscription_is_not_dated(chronicle):
+    assert not dated(chronicle, BELL)["unfamiliar"]
+    date = dated(chronicle, "鐘金擇龢吉自丁")
+    assert date["unfamiliar"] and date["unsure"]

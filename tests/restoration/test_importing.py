@@ -64,3 +64,18 @@ def test_the_published_data(db, sources, client, command):
     assert Gaiji.objects.count() == 28
     assert "<img" in client.get("/inscriptions/2836/").text
     assert command("restore", "其萬年子子孫孫永□用")["gaps"][0]["candidates"][0]["text"] == "寶"
+
+
+def test_the_net_stays_among_the_dictionaries(command, table, staff_client):
+    command("import_glyph_net", table("隹 唯\n", "Yin.edge"))
+    assert staff_client.delete("/api/v1/dictionaries/glyph-net/").status_code == 400
+    assert staff_client.get("/api/v1/variant-links/").json()["results"][0]["detail"] == "商"
+
+
+def test_the_list_reads_a_query_as_a_transcription(command, table, client):
+    command("import_inscriptions", table("id,text\n1,隹王子子孫孫永寶\n2,唯王子孫永寶\n"))
+    for query in ("子=孫=", "子々孫々", "隹(唯)王"):
+        assert [
+            row["number"] for row in client.get("/api/v1/inscriptions/", {"q": query}).json()["results"]
+        ] == ["1"]
+    assert client.get("/inscriptions/?dynasty=x&format=csv").status_code == 400

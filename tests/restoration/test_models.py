@@ -13,6 +13,7 @@ from corpus.editions import read_plain
 from jobs.errors import BadInput
 from restoration import pre_qin
 from restoration.clusters import WithinClusters
+from restoration.formula import FormulaModel
 from restoration.glyphnet import Edge, GlyphNet
 from restoration.mixture import Mixture
 from restoration.neural import masking, storage
@@ -131,3 +132,9 @@ def test_pre_qin_lines_have_our_punctuation_and_no_notes():
 def test_a_setting_out_of_range_is_refused(changes):
     with pytest.raises(BadInput, match="must be from"):
         recipe_of("default", changes)
+
+
+def test_a_formula_is_found_however_its_editor_punctuated_it():
+    lines = [list("唯王正月，初吉，作鼎。")] * 15 + [list("唯王三月初吉，作鼎。")] * 2
+    [row] = FormulaModel(lines).predict([(list("唯王□月初吉，作鼎。"), 2)])
+    assert row.best(1)[0][0] == "正"

@@ -19,7 +19,7 @@ from restoration.spelling import model_form
         ("隹(唯)珷（武王）", "隹 珷"),
         ("永[寶]〔用享〕", "永 寶 用 享"),
         ("永寶(?)用（？）", "永 寶 用"),
-        ("子=孫＝永〓", "子 子 孫 孫 永 永"),
+        ("子=孫＝永〓用₌", "子 子 孫 孫 永 永 用 用"),
         ("\ufeff王曰: 善,\r\n永用.", "王 曰 ： 善 ， 永 用 。"),
         ("(蓋)作[□]", "作 □"),
     ],
@@ -37,9 +37,9 @@ def test_what_is_said_of_a_graph_is_kept():
     ]
 
 
-@pytest.mark.parametrize("text", ["隹(唯王", "永[寶用", "永寶]用", "=子", "隹唯)"])
+@pytest.mark.parametrize("text", ["隹(唯王", "永[寶用", "永寶]用", "=子", "隹唯)", "永[ ]用"])
 def test_ambiguous_notation_is_refused(text):
-    with pytest.raises(BadInput, match=r"no partner|follows no graph"):
+    with pytest.raises(BadInput, match=r"no partner|follows no graph|are empty"):
         read(text)
 
 

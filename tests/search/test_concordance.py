@@ -40,7 +40,6 @@ def test_each_facet_is_counted_under_the_other_filters(shelf, search):
     assert list(counts(answer, "dynasty").items()) == [("周", 2), ("宋", 2)]
     assert (counts(answer, "layer"), counts(answer, "work")) == ({"main": 1, "note": 1}, {"A": 2})
     assert search("為", layer="main", category="經", witness="A", work=["A", "B"])["count"] == 3
-    assert counts(search("為", work="none"), "work") == {"A": 2, "B": 2, "none": 0}
 
 
 def test_frequency_is_for_each_million_graphs_searched(shelf, search):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from corpus.editions import read_plain
 from corpus.graphs import encode
-from corpus.search.building import DamagedText
+from corpus.search.building import TextWithLosses
 from corpus.search.hits import Hits
 from corpus.text import Text
 from tests.search.indexes import index_of
@@ -117,6 +117,6 @@ def test_more_graphs_than_two_bytes_can_number(tmp_path):
 
 
 def test_no_match_crosses_a_loss_of_unknown_length(tmp_path):
-    index = index_of(tmp_path, [DamagedText(encode("其萬年永寶用"), losses=[0, 3, 6])])
+    index = index_of(tmp_path, [TextWithLosses(encode("其萬年永寶用"), losses=[0, 3, 6])])
     assert cited(search(index, [{"年"}, {"永"}])) == cited(search(index, [{"年"}, None])) == []
     assert cited(search(index, [{"永"}, {"寶"}])) == [(0, 3)]

@@ -1,6 +1,7 @@
 """What each kind of query must find."""
 
 import pytest
+from django.core.management import CommandError
 
 from corpus.dictionaries.links import Link
 from corpus.dictionaries.store import replace_links
@@ -32,6 +33,7 @@ def matches(command, *arguments):
         ("葛\U000e0100覃三章", "葛覃", "葛\U000e0100覃"),
         (XUNZI, "君子曰：「學不可以已。」", "君子曰學不可以已"),
         ("君子曰：「學不可以已。」", "曰學", "曰學"),
+        ("子孫永寶子子孫孫永寶", "子=孫〓永寶", "子子孫孫永寶"),
         (XUNZI, "學□可以已", "學不可以已"),
         (XUNZI, "學?可以已", "學不可以已"),
         (XUNZI, "學？可以已", "學不可以已"),
@@ -176,3 +178,11 @@ def test_question_marks_and_spaces(typed, read):
 def test_a_hopeless_query_gets_advice(typed, advice):
     with pytest.raises(BadInput, match=advice):
         read_query(typed)
+
+
+@pytest.mark.parametrize("name", ["search", "parallels"])
+@pytest.mark.parametrize("flag", ["--work", "--witness", "--dynasty", "--collection"])
+def test_a_mistyped_filter_is_not_taken_for_absence(make_edition, command, name, flag):
+    make_edition(XUNZI, dynasty="唐")
+    with pytest.raises(CommandError, match="唐朝"):
+        command(name, XUNZI, flag, "唐朝")

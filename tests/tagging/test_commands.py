@@ -88,9 +88,9 @@ def test_the_best_tagger_of_the_largest_treebank_serves(treebanks, command, writ
         ("tagging_experiments --treebank lunyu --test lunyu", "another text"),
         ("import_treebank FILE --name a/b", "no slash"),
         ("import_treebank missing.txt --name a", "cannot be read"),
-        ("tag FILE", "No tagger has been trained"),
+        ("tag FILE", "No tagger is ready"),
         ("tag FILE --tagger 99999999999999999999", "There is no tagger"),
-        ("evaluate_tagger FILE", "No tagger has been trained"),
+        ("evaluate_tagger FILE", "No tagger is ready"),
     ],
 )
 def test_refusals_name_the_cause(treebanks, command, write, arguments, cause):

@@ -6,7 +6,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from jobs.api import JobSerializer, SubmitterOrReadOnly, accepted
+from jobs.api import JobSerializer, SubmitterOrReadOnly, accepted, validated
 from jobs.models import Job
 from variants.normaliser.tasks import KINDS, choose_forms, result_of, submit_normalising
 from variants.normaliser.views import export
@@ -74,9 +74,8 @@ class NormalizeViewSet(viewsets.GenericViewSet):
 
     @extend_schema(request=NormalizeSerializer, responses={202: JobSerializer})
     def create(self, request: Request) -> Response:
-        order = NormalizeSerializer(data=request.data)
-        order.is_valid(raise_exception=True)
-        return accepted(request, submit_normalising(request, **order.validated_data))
+        order = validated(NormalizeSerializer, request.data)
+        return accepted(request, submit_normalising(request, **order))
 
     def retrieve(self, request: Request, pk: str) -> Response:
         return Response(result_of(self.get_object()).to_json())
@@ -85,9 +84,8 @@ class NormalizeViewSet(viewsets.GenericViewSet):
     @action(detail=True, methods=["post"])
     def choose(self, request: Request, pk: str) -> Response:
         """Set the form at some positions. To choose the original is to reject the change."""
-        job, chosen = self.get_object(), FormChoicesSerializer(data=request.data)
-        chosen.is_valid(raise_exception=True)
-        forms = {choice["position"]: choice["form"] for choice in chosen.validated_data["choices"]}
+        job, chosen = self.get_object(), validated(FormChoicesSerializer, request.data)
+        forms = {choice["position"]: choice["form"] for choice in chosen["choices"]}
         return Response(choose_forms(job, forms).to_json())
 
     @extend_schema(responses={(200, "application/tei+xml"): OpenApiTypes.STR})

@@ -71,7 +71,9 @@ def review(result: Normalised, page_number: str | None) -> dict[str, Any]:
     page = Paginator(_page_ranges(result), 1).get_page(page_number)
     pieces, labels = list(result.pieces(*page[0])), source_labels()
     origin = result.method.get("edition")
-    edition = origin and Edition.objects.filter(work=origin["work"], digest=origin["digest"]).first()
+    edition = (
+        origin and Edition.objects.filter(**{f: origin[f] for f in ("work", "witness", "digest")}).first()
+    )
 
     def row(decision: Decision) -> dict[str, Any]:
         start, end = decision.original_offset, decision.original_offset + len(decision.original)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from django.db.models import QuerySet
 
+from corpus.collation.comparison import KANRIPO_CREDIT
 from corpus.dictionaries.lookup import dictionary_table
 from corpus.dictionaries.models import Dictionary
 from corpus.models import Edition, Work
@@ -19,8 +20,6 @@ from variants.normaliser.deciding import Rule, normalise
 from variants.normaliser.result import Normalised
 from variants.probes.forms import standard_forms
 from variants.probes.models import NO_CONVENTION, POOLED, Distinction
-
-KANRIPO_CREDIT = "Text from the Kanseki Repository (https://www.kanripo.org/), under CC BY-SA 4.0."
 
 
 def works_with_conventions() -> QuerySet[Work]:

@@ -7,6 +7,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from corpus.decoding import check_length
 from jobs.errors import BadInput
 from jobs.kinds import job_kind
 from jobs.models import Job
@@ -55,12 +56,10 @@ def submit_normalising(
     check_settings(convention, threshold)
     if work:
         start, end = edition_range(find_edition(work, witness), juan)
-        limits.check_length(length := end - start, limit)
+        check_length(length := end - start, limit)
         params, subject = {"work": work, "witness": witness, "juan": juan}, f"{work} {witness} {juan}".strip()
     else:
-        text = (
-            limits.read_text(file, str(file.name), encoding, limit) if file else limits.checked(text, limit)
-        )
+        text = limits.text_to_normalise(text, file, encoding, limit)
         params, length = {"text": text}, len(text)
         subject = str(file.name) if file else "".join(text[:200].split())[:12]
     kind = "normalize" if length <= limits.VISITOR_LIMIT else "normalize_book"

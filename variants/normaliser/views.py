@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from corpus.exports import file_response
 from jobs.access import may_manage
-from jobs.errors import BadInput
+from jobs.forms import submitted
 from jobs.models import Job
 from variants.normaliser import limits
 from variants.normaliser.forms import NormaliseForm
@@ -23,11 +23,8 @@ from variants.normaliser.tei import write_tei
 def normalize(request: HttpRequest) -> HttpResponse:
     posted = (request.POST, request.FILES) if request.method == "POST" else ()
     form = NormaliseForm(*posted, initial=request.GET.dict())
-    if form.is_valid():
-        try:
-            return redirect(submit_normalising(request, **form.order()))
-        except BadInput as error:
-            form.add_error(None, error.translated(gettext))
+    if job := submitted(form, lambda **_: submit_normalising(request, **form.order())):
+        return redirect(job)
     context = {"form": form, "limit": limits.STAFF_LIMIT if request.user.is_staff else limits.VISITOR_LIMIT}
     return render(request, "normaliser/form.html", context, status=400 if form.errors else 200)
 
@@ -44,7 +41,8 @@ def normalized(request: HttpRequest, pk: UUID) -> HttpResponse:
         return redirect(request.get_full_path())
     context = {"job": job, "may_choose": may_choose}
     if job.state == Job.State.DONE:
-        context |= review(result_of(job), request.GET.get("page"))
+        context |= review(result := result_of(job), request.GET.get("page"))
+        context["short_text"] = result.text if len(result.original) <= limits.VISITOR_LIMIT else ""
     return render(request, "normaliser/result.html", context)
 
 

@@ -7,7 +7,8 @@ from rest_framework import serializers, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from jobs.api import JobSerializer, accepted
+from jobs.api import JobSerializer, accepted, validated
+from variants.filters import SourceFilter
 from variants.models import Verdict
 from variants.probes.models import Distinction, Probe, Transfer
 from variants.probes.selection import stored_probes
@@ -23,7 +24,7 @@ from variants.probes.tasks import submit_probes
 
 class ProbeFilter(django_filters.FilterSet):
     work = django_filters.CharFilter("work_profile__work_id")
-    source = django_filters.CharFilter("work_profile__profile__source")
+    source = SourceFilter("work_profile__profile__source")
     profile = django_filters.CharFilter("work_profile__profile__slug")
     verdict = django_filters.ChoiceFilter("work_profile__verdict", choices=Verdict.choices)
 
@@ -42,9 +43,8 @@ class ProbeViewSet(viewsets.ReadOnlyModelViewSet):
 
     @extend_schema(request=ProbeOrderSerializer, responses={202: JobSerializer})
     def create(self, request: Request) -> Response:
-        order = ProbeOrderSerializer(data=request.data)
-        order.is_valid(raise_exception=True)
-        return accepted(request, submit_probes(request, **order.validated_data))
+        order = validated(ProbeOrderSerializer, request.data)
+        return accepted(request, submit_probes(request, **order))
 
 
 class TransferFilter(django_filters.FilterSet):

@@ -8,9 +8,10 @@ from django.db.models import Q, QuerySet
 
 from jobs.progress import N_
 from jobs.reporter import Reporter
-from variants.models import Verdict, WorkProfile
+from variants.models import WorkProfile
 from variants.probes.comparing import compare
 from variants.probes.experiments import probe
+from variants.probes.forgetting import meaningful_in
 from variants.probes.loading import corpus_reader
 from variants.probes.material import Material
 from variants.probes.models import Distinction, Probe
@@ -81,11 +82,7 @@ def _judge_again(reporter: Reporter, family: int) -> None:
 
 
 def _outdated() -> set[tuple[str, ...]]:
-    """Targets whose learnt distinctions no longer match the works in which they are meaningful."""
-    meaningful = WorkProfile.objects.filter(verdict=Verdict.MEANINGFUL).values_list(
-        "profile__targets", "work"
-    )
-    now = {(tuple(targets), work) for targets, work in meaningful}
-    learnt = Distinction.objects.values_list("targets", "held_out")
-    pairs = [{(tuple(targets), row["work"]) for row in rows} for targets, rows in learnt]
-    return {targets for targets, _ in now.symmetric_difference(set().union(*pairs))}
+    """Targets whose pooled distinction is not learnt from just the works in which they are meaningful."""
+    pooled = Distinction.objects.filter(work=None).values_list("targets", "held_out")
+    learnt = {(tuple(targets), row["work"]) for targets, rows in pooled for row in rows}
+    return {targets for targets, _ in meaningful_in() ^ learnt}

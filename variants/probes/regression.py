@@ -8,10 +8,13 @@ from scipy import sparse
 from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold
+from threadpoolctl import ThreadpoolController
 
 FOLDS = 10
 Features = np.ndarray | sparse.csr_matrix
 Folds = Iterable[tuple[np.ndarray, np.ndarray]]
+# These problems are too small to share out: on a busy machine, threads would mostly wait for one another.
+_in_one_thread = ThreadpoolController().wrap(limits=1)
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Linear:
         return features[:, self.columns] @ self.weights + self.bias
 
 
+@_in_one_thread
 def fit(features: Features, forms: np.ndarray, kinds: int, c: float = 1.0) -> Linear:
     """There is a logit for each of `kinds` forms; one that was not in training is all but ruled out."""
     columns = np.unique(features.indices) if sparse.issparse(features) else np.arange(features.shape[1])
@@ -44,6 +48,7 @@ def folds(samples: int, seed: int | None) -> list[tuple[np.ndarray, np.ndarray]]
     return list(splitter.split(np.arange(samples)))
 
 
+@_in_one_thread
 def cross_validate(features: Features, forms: np.ndarray, kinds: int, splits: Folds) -> np.ndarray:
     """Each sample's probabilities, from a regression that was not trained on its fold."""
     if sparse.issparse(features):

@@ -1,12 +1,11 @@
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods
 
 from jobs.access import staff_required
-from jobs.errors import BadInput
+from jobs.forms import submitted
 from variants.probes.options import MIN_SAMPLES, Options
 from variants.probes.tasks import submit_probes
 
@@ -39,9 +38,8 @@ class ProbeForm(forms.Form):
 @require_http_methods(["GET", "HEAD", "POST"])
 def start(request: HttpRequest) -> HttpResponse:
     form = ProbeForm(request.POST if request.method == "POST" else None, initial=request.GET.dict())
-    if form.is_valid():
-        try:
-            return redirect(submit_probes(request, **{k: v for k, v in form.cleaned_data.items() if v}))
-        except BadInput as error:
-            form.add_error(None, error.translated(gettext))
+    if job := submitted(
+        form, lambda **given: submit_probes(request, **{k: v for k, v in given.items() if v})
+    ):
+        return redirect(job)
     return render(request, "probes/start.html", {"form": form}, status=400 if form.errors else 200)

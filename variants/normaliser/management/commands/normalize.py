@@ -46,7 +46,7 @@ class Command(JiaokanCommand):
             return normalize(reporter, work=edition[0], witness=edition[1], juan=options["juan"], **settings)
         try:
             with path.open("rb") as file:
-                text = limits.read_text(file, path.name, options["encoding"], limits.COMMAND_LIMIT)
+                text = limits.text_to_normalise("", file, options["encoding"], limits.COMMAND_LIMIT)
         except OSError as error:
             raise BadInput("{name} cannot be read: {cause}.", name=path, cause=error.strerror) from None
         return normalize(reporter, text=text, **settings)

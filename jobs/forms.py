@@ -1,7 +1,6 @@
 """What every form that starts a job does."""
 
 from collections.abc import Callable
-from typing import Any
 
 from django.forms import Form
 from django.utils.translation import gettext
@@ -10,11 +9,11 @@ from jobs.errors import BadInput
 from jobs.models import Job
 
 
-def submitted(form: Form, submit: Callable[[dict[str, Any]], Job]) -> Job | None:
-    """The job made from a valid form. Otherwise the form holds the reason."""
+def submitted(form: Form, submit: Callable[..., Job], *arguments: object) -> Job | None:
+    """The job made from the arguments and a valid form's fields. Otherwise the form holds the reason."""
     if form.is_valid():
         try:
-            return submit(form.cleaned_data)
+            return submit(*arguments, **form.cleaned_data)
         except BadInput as error:
             form.add_error(None, error.translated(gettext))
     return None
