@@ -40,24 +40,25 @@ TRAIN, TEST, WHOLE = (
 )
 RUNS_SAMPLED = 200
 
-# The paper's comparison, cut down to what a CPU can repeat eight times.
+# The paper's comparison, cut down to what a CPU can repeat nine times.
 SHORT = replace(
     PRESETS["default"],
-    epochs=2,
+    epochs=1,
     injected=0.15,
     spans=0,
     unpunctuated=0,
     held_out=0,
     ranker=False,
-    dapt_graphs=60_000,
+    dapt_graphs=40_000,
 )
 ABLATION = {
     "untuned": replace(SHORT, epochs=0, net="none"),
     **{net: replace(SHORT, net=net) for net in ("inject", "replace", "none")},
     **{f"dapt-{net}": replace(SHORT, net=net, dapt_epochs=1) for net in ("inject", "replace", "none")},
+    "longer": replace(SHORT, epochs=2),
     "spans": replace(SHORT, spans=0.1, unpunctuated=0.2),
 }
-WHOLE_EPOCHS = 7
+WHOLE_EPOCHS = 5
 
 
 def trained(name: str, lines: Sequence[Line], recipe: Recipe, encoder: str = BERT) -> Trained:
