@@ -45,11 +45,14 @@ class ImportForm(forms.Form):
 
 
 def _names(label: Any, *roles: str, required: bool = True) -> forms.ChoiceField:
-    def choices() -> list[tuple[str, Any]]:
-        names = Treebank.objects.filter(role__in=roles).values_list("name", "name")
-        return [*names, *[("", _("None"))] * (not required)]
+    names = Treebank.objects.filter(role__in=roles)
 
-    return forms.ChoiceField(label=label, choices=choices, required=required)
+    def choices() -> list[tuple[str, Any]]:
+        return [*names.values_list("name", "name"), *[("", _("None"))] * (not required)]
+
+    return forms.ChoiceField(
+        label=label, choices=choices, required=required, initial=names.values_list("name", flat=True).first
+    )
 
 
 def _features(label: Any) -> forms.TypedChoiceField:
