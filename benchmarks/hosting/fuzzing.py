@@ -17,7 +17,7 @@ def main() -> None:
     with new_site(options.stack, JIAOKAN_JOBS_PER_HOUR="1000000") as site:
         site.connect(sample=True)
         site.start(workers=False)
-        schema = site.get("/api/v1/schema/?format=json").json()
+        schema = site.get("/api/v1/schema/", headers={"Accept": "application/json"}).json()
         command = [
             Path(sys.executable).with_name("schemathesis"),
             "run",

@@ -86,8 +86,8 @@ class Site:
         declare_lanes()
         if sample:
             starter.submit_if_needed()
-            while job := Job.objects.filter(state=Job.State.QUEUED).last():
-                run(job.pk)
+            run(Job.objects.get().pk)
+            Job.objects.filter(state=Job.State.QUEUED).delete()
 
     def spawn(self, *arguments: str) -> subprocess.Popen:
         with (self.folder / "log").open("a") as log:
