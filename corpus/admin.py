@@ -45,4 +45,4 @@ class CatalogueEntryAdmin(ReadOnlyAdmin):
 @admin.register(Gaiji)
 class GaijiAdmin(ReadOnlyAdmin):
     list_display = ["graph", "unicode_form", "normal_form"]
-    search_fields = list_display
+    search_fields = ["graph", "unicode_form", "normal_form"]

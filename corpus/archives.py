@@ -63,8 +63,8 @@ def _entries(path: Path) -> Iterator[_Entry]:
         with tarfile.open(path) as tarred:
             for entry in tarred:
                 # Links and folders count towards the limit, with nothing to read.
-                file = tarred.extractfile(entry) if entry.isfile() else None
-                yield (entry.name, entry.size, file.read) if file else (entry.name, 0, bytes)
+                packed = tarred.extractfile(entry) if entry.isfile() else None
+                yield (entry.name, entry.size, packed.read) if packed else (entry.name, 0, bytes)
 
 
 def _read_zipped(zipped: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:

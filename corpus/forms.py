@@ -36,7 +36,7 @@ class FilesField(forms.FileField):
 
 
 class EditionUploadForm(forms.Form):
-    files = FilesField(
+    files = FilesField(  # type: ignore[assignment]
         label=_("Files"), help_text=_("Kanripo archives (zip or tar), or text files. Up to 100 MB.")
     )
     work = forms.CharField(

@@ -117,7 +117,7 @@ def _describe(found: Witness, description: dict[str, str], is_sample: bool) -> W
     known = CatalogueEntry.objects.filter(pk=found.work).values(*DESCRIPTION).first()
     given = {field: value for field, value in description.items() if value}
     for field, value in given.items():
-        if len(value) > (limit := Work._meta.get_field(field).max_length):
+        if len(value) > (limit := getattr(Work, field).field.max_length):
             raise BadInput("The {field} is longer than {limit} characters.", field=field, limit=limit)
     first = {"title": found.title[:200] or found.work, **(known or {}), **given, "is_sample": is_sample}
     return Work.objects.update_or_create(pk=found.work, defaults=given, create_defaults=first)[0]

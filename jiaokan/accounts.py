@@ -81,6 +81,7 @@ def account(request: HttpRequest) -> HttpResponse:
 @require_POST
 @transaction.atomic
 def renew_token(request: HttpRequest) -> HttpResponse:
+    assert request.user.is_authenticated
     Token.objects.filter(user=request.user).delete()
     if "revoke" not in request.POST:
         Token.objects.create(user=request.user)

@@ -19,7 +19,8 @@ def spend(request: HttpRequest, purpose: str = "jobs", limit: int | None = None)
     """Count one request against this client's hour, or refuse it. Staff have no limit."""
     if request.user.is_staff:
         return
-    who = f"user {request.user.pk}" if request.user.is_authenticated else BaseThrottle().get_ident(request)
+    address = BaseThrottle().get_ident(request)  # type: ignore[arg-type]
+    who = f"user {request.user.pk}" if request.user.is_authenticated else address
     now = timezone.now()
     hour = now.replace(minute=0, second=0, microsecond=0)
     allowance, is_new = Allowance.objects.get_or_create(

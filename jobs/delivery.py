@@ -29,7 +29,7 @@ def send(job: Job) -> None:
     try:
         with current_app.connection_for_write(connect_timeout=1) as broker:
             broker.ensure_connection(max_retries=0)
-            run_job.apply_async([str(job.pk)], queue=lane, connection=broker)
+            run_job.apply_async((str(job.pk),), queue=lane, connection=broker)  # type: ignore[call-arg]
     except Exception as error:  # Each broker has its own errors, and the sweep makes up for all of them.
         log.warning("The broker did not take a %s job, which will be sent again: %s", job.kind, error)
 

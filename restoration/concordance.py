@@ -47,7 +47,7 @@ class Concordance:
 
     def context(self, line: Line, position: int) -> dict[int, int]:
         """The code of what stands at each distance from a position."""
-        context = {}
+        context: dict[int, int] = {}
         for side, tokens in ((-1, line[:position][::-1]), (1, line[position + 1 :])):
             codes: list[int] = []
             for token in tokens:

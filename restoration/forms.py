@@ -89,7 +89,7 @@ class FileForm(forms.Form):
 
 
 class InscriptionUploadForm(forms.Form):
-    files = FilesField(
+    files = FilesField(  # type: ignore[assignment]
         label=_("Files"),
         help_text=_(
             "Tables (CSV or xlsx) with a column headed “text” or “釋文”, and perhaps the number, name, "
@@ -107,7 +107,7 @@ class InscriptionUploadForm(forms.Form):
 
 
 class NetUploadForm(forms.Form):
-    files = FilesField(
+    files = FilesField(  # type: ignore[assignment]
         label=_("Files"),
         help_text=_("An .edge file or a table, with a variant and then its anchor on each line."),
     )

@@ -92,7 +92,7 @@ def store_inscriptions(
 def import_glyph_net(
     reporter: Reporter, paths: Sequence[Path], era: str = "", source: str = "", encoding: str = "utf-8"
 ) -> dict[str, Any]:
-    edges = {}
+    edges: dict[Edge, str] = {}
     for done, path in enumerate(paths):
         reporter.progress(done, len(paths), N_("Reading the glyph net"))
         found = tables.read_glyph_net(tables.read_file(path), path.name, era, encoding)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import repeat
 from math import log2
-from operator import concat
+from operator import add
 
 import numpy as np
 
@@ -68,4 +68,4 @@ def best_bins(line: Sequence[str], bins: Mapping[str, int]) -> Iterator[list[int
             covered = best[offset : offset + len(starting)]
             np.maximum(covered, starting, out=covered)
         yield best.tolist()
-        strings = list(map(concat, strings, line[length:]))
+        strings = list(map(add, strings, line[length:]))

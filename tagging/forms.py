@@ -27,7 +27,7 @@ class TagForm(forms.Form):
 
 
 class ImportForm(forms.Form):
-    files = FilesField(
+    files = FilesField(  # type: ignore[assignment]
         label=_("Files"),
         help_text=_("CoNLL-U, or word/TAG or word_TAG with a sentence to a line. Any tags. Up to 100 MB."),
     )

@@ -118,7 +118,7 @@ def _text(edition: Edition) -> Text:
 
 
 def _alignment(pair: _Pair) -> Alignment:
-    if alignment := Alignment.objects.filter(pk=pair.current).first():
+    if pair.current and (alignment := Alignment.objects.filter(pk=pair.current).first()):
         return alignment
     raise service.changed_meanwhile(pair.base)
 

@@ -17,7 +17,7 @@ class WorkProfileSerializer(serializers.ModelSerializer):
     title = serializers.CharField(source="work.title")
     dynasty = serializers.CharField(source="work.dynasty")
     is_sample = serializers.BooleanField(source="work.is_sample", help_text="Made up: not for citation.")
-    source = serializers.CharField(source="profile.source")
+    source = serializers.CharField(source="profile.source")  # type: ignore[assignment]
     targets = serializers.DictField(source="counts", child=serializers.IntegerField())
     source_witness = serializers.CharField(source="source_edition.witness")
     target_witness = serializers.CharField(source="target_edition.witness")

@@ -53,7 +53,7 @@ class AlignmentViewSet(viewsets.ReadOnlyModelViewSet):
             min(query["start"], length), min(query.get("end", length), length)
         )
         rows = rows[rows[:, 4] == Kind[query["kind"].upper()] if "kind" in query else rows[:, 4] != Kind.SAME]
-        page = as_segments(np.array(self.paginate_queryset(rows)))  # type: ignore[arg-type]
+        page = as_segments(np.array(self.paginate_queryset(rows)))
         return self.get_paginated_response([shapes.difference(comparison, segment) for segment in page])
 
     @extend_schema(parameters=[shapes.BlockQuery], responses=shapes.BlockSerializer(many=True))

@@ -78,7 +78,7 @@ class Segments:
 
 
 def as_segments(rows: np.ndarray) -> list[Segment]:
-    return [Segment(*row[:4], KINDS[row[4]], row[5]) for row in rows.tolist()]
+    return [Segment._make((*spans, KINDS[kind], block)) for *spans, kind, block in rows.tolist()]
 
 
 def segment(base: Text, other: Text, runs: Runs, is_graphic: PairTest = lambda a, b: False) -> Segments:

@@ -164,7 +164,7 @@ class _Body:
         rows, runs = segments.rows, segments.runs
         stray = as_segments(rows[(rows[:, 5] == NO_BLOCK) & (rows[:, 3] > rows[:, 2])])
         moved = [
-            Segment(0, 0, *runs.block_spans[block, 2:].tolist(), Kind.ADDITION, block)
+            Segment._make((0, 0, *runs.block_spans[block, 2:].tolist(), Kind.ADDITION, block))
             for block in np.flatnonzero(runs.moved).tolist()
         ]
         self.out_of_step = deque(sorted(stray + moved, key=lambda segment: segment.other_start))

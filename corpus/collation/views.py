@@ -71,7 +71,7 @@ def compare(request: HttpRequest, work: str, witness: str, other: str) -> HttpRe
     place = find_place(comparison.base, request.GET.dict())
     apparatus, variants = request.GET.get("view") == "apparatus", request.GET.get("variants") != "hide"
     spread = Spread(comparison, place, apparatus=apparatus, variants=variants)
-    context = _reading(request, comparison.base, place) | {
+    context: dict[str, Any] = _reading(request, comparison.base, place) | {
         "comparison": comparison,
         "spread": spread,
         "variants": variants,

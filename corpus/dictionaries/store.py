@@ -47,9 +47,12 @@ def replace_links(
         key=key, name=name, digest=digest, link_count=len(links), headword_count=len(headwords)
     )
     VariantLink.objects.bulk_create(
-        VariantLink(None, key, link.variant, link.standard, link.directed, link.detail) for link in links
+        VariantLink(dictionary_id=key, variant=variant, standard=standard, directed=directed, detail=detail)
+        for variant, standard, _, directed, detail in links
     )
-    Headword.objects.bulk_create(Headword(None, key, graph, entry) for graph, entry in headwords.items())
+    Headword.objects.bulk_create(
+        Headword(dictionary_id=key, graph=graph, entry=entry) for graph, entry in headwords.items()
+    )
     return status
 
 

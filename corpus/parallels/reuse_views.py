@@ -80,7 +80,7 @@ def reuse_csv(request: HttpRequest, pk: int) -> StreamingHttpResponse:
 
 
 def _passages_url(edition: Edition, at: int) -> str:
-    return f"?{urlencode({'work': edition.work_id, 'at': at})}#passages"
+    return f"?{urlencode({'work': edition.work_id, 'at': str(at)})}#passages"
 
 
 def _strips(reuse_map: ReuseMap, editions: list[Edition]) -> Strips:

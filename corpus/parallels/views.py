@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.core.paginator import Paginator
+from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext
@@ -25,7 +25,7 @@ def parallels(request: HttpRequest) -> HttpResponse:
         found = Parallels(options)
     except BadInput as error:
         return render(request, "parallels/parallels.html", {"error": error.translated(gettext)})
-    page = Paginator(found, HITS).get_page(options["page"])  # type: ignore[arg-type]
+    page: Page = Paginator(found, HITS).get_page(options["page"])  # type: ignore[arg-type]
     library = found.library
     context: dict[str, Any] = found.summary() | {
         "options": options,

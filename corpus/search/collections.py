@@ -30,6 +30,8 @@ class Collection(Protocol):
     name: str
     uses_glyph_net: bool
 
+    def __hash__(self) -> int: ...
+
     def rows(self) -> Iterable[tuple]:
         """What the database says of every document. Each search asks, so it should be one light query."""
 

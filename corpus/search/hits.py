@@ -79,6 +79,7 @@ class Hits:
         if not offsets:
             return np.empty((1, 0), np.uint32), np.array([len(self)])
         # Pack what is known so far with the next column, and number the pairs to make room for another.
+        keys: np.ndarray
         keys, tables = self.read(offsets[0]), []
         for column, offset in enumerate(offsets[1:]):
             if column:

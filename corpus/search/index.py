@@ -80,7 +80,7 @@ class Index:
     ) -> NDArray:
         flat = offsets.ravel().clip(0, self.bases[-1] - 1)
         result = np.empty(len(flat), dtype)
-        parts: list[slice] | list[Ints]
+        parts: list[slice | Ints]
         if (flat[1:] >= flat[:-1]).all():
             parts = [slice(*ends) for ends in pairwise(flat.searchsorted(self.bases))]
         else:

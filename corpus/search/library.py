@@ -58,7 +58,8 @@ class Library:
         self.titles = {document.work: document.title for document in listed}
 
         cited = {document: order for order, document in enumerate(listed)}
-        keys = ([cited.get(document, 0) for document in self.documents], self.fields["dynasty"].of_document)
+        order = np.array([cited.get(document, 0) for document in self.documents], np.int64)
+        keys = order, self.fields["dynasty"].of_document
         self.ranks = np.argsort(np.lexsort(keys))
         """Each document's place by dynasty, and then by citation."""
         self._pairs: dict[tuple[int, ...], Pair] = {}
@@ -121,7 +122,7 @@ class Library:
                 for key, packed in Alignment.objects.filter(pk__in=new).values_list("pk", "packed_runs"):
                     _, base, other, *_ = row = current[key]
                     self._pairs[row] = Pair.of(
-                        self.index, numbers[base], numbers[other], Runs.from_bytes(packed)
+                        self.index, numbers[base], numbers[other], Runs.from_bytes(bytes(packed))
                     )
                 self._pairs = {row: self._pairs[row] for row in current.values() if row in self._pairs}
                 self._counterparts = Counterparts(self._pairs.values())

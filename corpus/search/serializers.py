@@ -58,7 +58,7 @@ class SearchQuerySerializer(ScopeSerializer):
     fold = serializers.BooleanField(
         default=False, help_text="One line for the same place in collated witnesses."
     )
-    context = serializers.IntegerField(
+    context = serializers.IntegerField(  # type: ignore[assignment]
         default=16, min_value=1, max_value=100, help_text="Graphs on each side."
     )
     page_size = serializers.IntegerField(default=50, min_value=1, max_value=500)

@@ -53,8 +53,8 @@ class Spellings:
         phrases = []
         for row in np.argsort(-counts, kind="stable")[:MOST_PHRASES]:
             if counts[row]:
-                found = dict(zip(self.offsets, self.index.graphs(self.rows[row]), strict=True))
-                text = "".join(found.get(offset, graph) for offset, graph in enumerate(self.graphs))
+                written = dict(zip(self.offsets, self.index.graphs(self.rows[row]), strict=True))
+                text = "".join(written.get(offset, graph) for offset, graph in enumerate(self.graphs))
                 phrases.append({"text": text, "count": int(counts[row])})
         return phrases
 
@@ -68,7 +68,7 @@ class Spellings:
             own = self.rows[:, columns]
             present = set(np.unique(own).tolist())
             banned = self.banned.get(self.offsets[columns[0]], [])
-            forms = [
+            forms: list[dict[str, Any]] = [
                 {
                     "typed": typed,
                     "found": form.graph,

@@ -72,7 +72,7 @@ class Store:
         def size(entries: list[Entry]) -> int:
             return sum(wanted[entry] for entry in entries)
 
-        batches = []
+        batches: list[list[Entry]] = []
         for collection in sorted({entry[0] for entry in wanted if entry not in indexed}):
             pending = [entry for entry in wanted if entry[0] == collection and entry not in indexed]
             # Absorbing segments of like size keeps their number logarithmic in the number of imports.

@@ -2,7 +2,7 @@ from itertools import groupby
 from typing import Any
 from urllib.parse import urlencode
 
-from django.core.paginator import Paginator
+from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext
@@ -58,7 +58,7 @@ def search(request: HttpRequest) -> HttpResponse:
         return render(request, "search/search.html", context | {"error": error.translated(gettext)})
     summary = concordance.summary()
     is_as_typed = all(spelling["text"] == summary["query"] for spelling in summary["spellings"])
-    page = Paginator(concordance, LINES).get_page(options["page"])  # type: ignore[arg-type]
+    page: Page = Paginator(concordance, LINES).get_page(options["page"])  # type: ignore[arg-type]
     context |= summary | {
         "options": options,
         "page": page,

@@ -14,7 +14,7 @@ from restoration.tasks import submit_import
 
 
 class InscriptionSerializer(serializers.ModelSerializer):
-    label = serializers.CharField(source="__str__", read_only=True)
+    label = serializers.CharField(source="__str__", read_only=True)  # type: ignore[assignment]
     page = serializers.CharField(source="get_absolute_url", read_only=True)
 
     class Meta:

@@ -56,7 +56,7 @@ class Chronicle:
             for (d, p), chance, found in zip(PERIODS, chances, speaking, strict=True)
         ]
         shares_a_graph = any(self.panel.phrases[at] not in (START, END) for at in counts.indices)
-        nearest = np.argsort(-likeness, kind="stable")[:NEAREST] if shares_a_graph else []
+        nearest = np.argsort(-likeness, kind="stable")[:NEAREST].tolist() if shares_a_graph else []
         pairs = set(phrases(line, [2]))
         unfamiliar = len(pairs.intersection(self.panel.phrases[counts.indices])) < FAMILIAR_PAIRS * len(pairs)
         doubtful = bool(chances.reshape(GRID).sum(1).max() < UNSURE_BELOW)

@@ -85,7 +85,7 @@ class Panel:
         return softmax((opinions or self.opinions).features(self.count(lines)) @ self.weights, axis=1)
 
     def _weights(self) -> np.ndarray:
-        tables, answers = [], []
+        tables, answers = list[np.ndarray](), []
         for taught, unseen in self.examples.folds(FOLDS):
             if sum(map(len, tables)) < ENOUGH:
                 tables.append(self.taught(taught).features(self.counts[unseen]))

@@ -23,7 +23,7 @@ def choose_masked(length: int, number: int, epoch: int, recipe: Recipe) -> np.nd
     for cycle in range(int(start), int(end) + 1):
         random = np.random.default_rng([recipe.seed, number, cycle])
         turns = cycle + random.random(length)
-        for position in np.flatnonzero(random.random(length) < recipe.spans):
+        for position in np.flatnonzero(random.random(length) < recipe.spans).tolist():
             turns[position] = turns[max(position - 1, 0)]
         chosen |= (start <= turns) & (turns < end)
     return chosen

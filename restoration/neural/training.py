@@ -95,7 +95,7 @@ def train(
 
 
 def _optimiser(network: Network, recipe: Recipe) -> torch.optim.Optimizer:
-    shared, of_graphs, offsets = [], [], []
+    shared, of_graphs, offsets = (list[torch.Tensor]() for _ in range(3))
     for name, weight in network.named_parameters():
         if weight.requires_grad:
             own = name.startswith("output") or "word_embeddings" in name

@@ -37,19 +37,19 @@ def tabulate(lines: Sequence[Line], net: GlyphNet, seed: int, progress: Progress
     """The features of candidates and of gaps, and which candidate is right; one past the last means none."""
     random = np.random.default_rng(seed)
     folds = random.permutation(len(lines)) % FOLDS
-    of_candidates, of_gaps, answers = [], [], []
+    of_candidates, of_gaps, answers = [], [], list[int]()
     for fold in np.unique(folds):
         progress(int(fold), FOLDS, N_("Gathering evidence"))
         others = [line for line, own in zip(lines, folds, strict=True) if own != fold]
         witnesses = Witnesses(others, net)
-        for number in np.flatnonzero(folds == fold):
+        for number in np.flatnonzero(folds == fold).tolist():
             for query, answer in exercises(lines[number], random) if len(answers) < MAX_EXERCISES else []:
                 evidence = witnesses.evidence(query)
                 wanted = witnesses.known.numbers.get(answer, evidence.strangers.get(answer, -1))
                 right = np.flatnonzero(evidence.candidates == wanted)
                 of_candidates.append(evidence.of_candidates.astype(np.float16))
                 of_gaps.append(evidence.of_gap)
-                answers.append(right[0] if len(right) else len(evidence.candidates))
+                answers.append(int(right[0]) if len(right) else len(evidence.candidates))
     return np.array(of_candidates), np.array(of_gaps), np.array(answers)
 
 

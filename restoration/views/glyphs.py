@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
 from jobs.access import staff_required
+from jobs.forms import posted
 from restoration import library, periods
 from restoration.collection import SHOWN, Collection
 from restoration.drawing import draw
@@ -58,7 +59,7 @@ def cluster_detail(request: HttpRequest, anchor: str) -> HttpResponse:
 
 @staff_required
 def upload(request: HttpRequest) -> HttpResponse:
-    form = NetUploadForm(*([request.POST, request.FILES] if request.method == "POST" else []))
+    form = NetUploadForm(**posted(request))
     if form.is_valid():
         return redirect(submit_import(request, "import_glyph_net", **form.cleaned_data))
     return render(request, "restoration/upload.html", {"form": form, "is_net": True})

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 
 from corpus.exports import csv_response
 from jobs.access import staff_required
+from jobs.forms import posted
 from restoration import periods
 from restoration.filters import InscriptionFilter, wanted
 from restoration.forms import InscriptionUploadForm
@@ -27,7 +28,7 @@ def inscription_list(request: HttpRequest) -> Any:
         header = ["catalogue", "number", "name", "dynasty", "period", "text", "source"]
         return csv_response("inscriptions.csv", header, list(rows))
     page = Paginator(found, 40).get_page(request.GET.get("page"))
-    keys = wanted(request.GET.get("graph") or request.GET.get("q", "")[:200])
+    keys: list[str] | None = wanted(request.GET.get("graph") or request.GET.get("q", "")[:200])
     if not keys and request.GET.get("damage") == "damaged":
         keys = None
     context = {
@@ -61,7 +62,7 @@ def inscription_detail(request: HttpRequest, slug: str) -> HttpResponse:
 
 @staff_required
 def upload(request: HttpRequest) -> HttpResponse:
-    form = InscriptionUploadForm(*([request.POST, request.FILES] if request.method == "POST" else []))
+    form = InscriptionUploadForm(**posted(request))
     if form.is_valid():
         return redirect(submit_import(request, "import_inscriptions", **form.cleaned_data))
     return render(request, "restoration/upload.html", {"form": form, "is_net": False})

@@ -97,7 +97,7 @@ class TreebankViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
         """Every sentence, or with a query, the sentence of each hit."""
         query = validated(TreebankQuerySerializer, request.query_params)
         found = search_treebank(self.get_object(), **query)
-        return self.get_paginated_response(self.paginate_queryset(found))
+        return self.get_paginated_response(self.paginate_queryset(found))  # type: ignore[arg-type]
 
     @extend_schema(parameters=[ComparisonQuerySerializer], responses=TreebankComparisonSerializer)
     @action(detail=True, filter_backends=[])

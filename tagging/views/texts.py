@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from corpus.exports import file_response
-from jobs.forms import submitted
+from jobs.forms import posted, submitted
 from jobs.models import Job
 from tagging.annotate import Token
 from tagging.exports import FORMATS, export_lines
@@ -23,8 +23,7 @@ WORDS_PER_PAGE = 1500
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def tag(request: HttpRequest) -> HttpResponse:
-    posted = (request.POST, request.FILES) if request.method == "POST" else ()
-    form = TagForm(*posted, initial=request.GET.dict())
+    form = TagForm(**posted(request), initial=request.GET.dict())
     if job := submitted(form, lambda **_: submit_tagging(request, **form.order())):
         return redirect(job)
     context = {

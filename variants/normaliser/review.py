@@ -70,7 +70,7 @@ def kinds(result: Normalised) -> dict[tuple[str, str], list[Decision]]:
 def review(result: Normalised, page_number: str | None) -> dict[str, Any]:
     page = Paginator(_page_ranges(result), 1).get_page(page_number)
     pieces, labels = list(result.pieces(*page[0])), source_labels()
-    origin = result.method.get("edition")
+    origin: Any = result.method.get("edition")
     edition = (
         origin and Edition.objects.filter(**{f: origin[f] for f in ("work", "witness", "digest")}).first()
     )

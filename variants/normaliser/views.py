@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from corpus.exports import file_response
 from jobs.access import may_manage
-from jobs.forms import submitted
+from jobs.forms import posted, submitted
 from jobs.models import Job
 from variants.normaliser import limits
 from variants.normaliser.forms import NormaliseForm
@@ -21,8 +21,7 @@ from variants.normaliser.tei import write_tei
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def normalize(request: HttpRequest) -> HttpResponse:
-    posted = (request.POST, request.FILES) if request.method == "POST" else ()
-    form = NormaliseForm(*posted, initial=request.GET.dict())
+    form = NormaliseForm(**posted(request), initial=request.GET.dict())
     if job := submitted(form, lambda **_: submit_normalising(request, **form.order())):
         return redirect(job)
     context = {"form": form, "limit": limits.STAFF_LIMIT if request.user.is_staff else limits.VISITOR_LIMIT}

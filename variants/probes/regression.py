@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -11,7 +12,8 @@ from sklearn.model_selection import KFold
 from threadpoolctl import ThreadpoolController
 
 FOLDS = 10
-Features = np.ndarray | sparse.csr_matrix
+Features = Any
+"""A dense array, or a sparse matrix of rows."""
 Folds = Iterable[tuple[np.ndarray, np.ndarray]]
 # These problems are too small to share out: on a busy machine, threads would mostly wait for one another.
 _in_one_thread = ThreadpoolController().wrap(limits=1)
@@ -55,7 +57,7 @@ def cross_validate(features: Features, forms: np.ndarray, kinds: int, splits: Fo
         features = features[:, np.unique(features.indices)]
     elif len(features) < features.shape[1]:
         # The L2 penalty ignores rotations, so the samples' own span gives the same fit in fewer columns.
-        features = np.linalg.qr(features.T, mode="r").T
+        features = np.transpose(np.linalg.qr(features.T, mode="r"))
     probabilities = np.empty((len(forms), kinds))
     for train, test in splits:
         probabilities[test] = softmax(

@@ -19,4 +19,4 @@ def p_value(value: float) -> str:
 
 @register.filter
 def verdict_label(verdict: str) -> str:
-    return Verdict(verdict).label
+    return str(Verdict(verdict).label)
