@@ -31,10 +31,16 @@ from corpus.graphs import ENTITY, is_graph
 _LINK_FIELDS = ("variant", "standard", "dictionary_id", "directed", "detail")
 
 
+@cached(LRUCache(1), key=id, lock=threading.Lock())
+def _hashed(forms: dict[str, tuple[str, str, int]]) -> tuple[int, object]:
+    """The table is kept with its hash, so that no other can be given its id."""
+    return hash(tuple(forms.items())), forms
+
+
 def _revision() -> tuple[object, ...]:
     """Changes when another process imports or deletes a dictionary."""
     imported = Dictionary.objects.exclude(key=GLYPH_NET).values_list("key", "digest")
-    return hash(tuple(gaiji_forms().items())), *imported
+    return _hashed(gaiji_forms())[0], *imported
 
 
 def _attested_revision() -> tuple[object, ...]:

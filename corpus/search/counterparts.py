@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpus.collation.runs import Runs
+from corpus.collation.runs import Runs, ranges
 from corpus.search.index import Index
 from corpus.search.segment import Ints, Mask, is_among, slot_of
 
@@ -23,6 +23,15 @@ class _Table:
     def follow(self, places: Ints) -> Ints:
         run = slot_of(self.starts, places)
         return np.where(places < self.ends[run], places + self.shifts[run], NOWHERE)
+
+    def follow_sorted(self, places: Ints) -> tuple[Ints, Ints]:
+        """The numbers of the places that lead somewhere, and where. For millions, it goes run by run."""
+        if len(places) < len(self.starts):
+            led = self.follow(places)
+            return (some := np.flatnonzero(led != NOWHERE)), led[some]
+        firsts = places.searchsorted(self.starts)
+        sizes = places.searchsorted(self.ends) - firsts
+        return (some := ranges(firsts, sizes)), places[some] + self.shifts.repeat(sizes)
 
 
 class Pair(NamedTuple):
@@ -63,10 +72,10 @@ class Counterparts:
 
     def folded(self, places: Ints) -> Mask:
         """Which of these places repeat another of them: one in the base, or else in an earlier witness."""
-        in_order = np.sort(places, kind="stable")  # quick, as they come in long ascending runs
-        in_base = self._to_base.follow(places)
-        some = np.flatnonzero(in_base != NOWHERE)
-        in_base = in_base[some]
+        order = np.argsort(places, kind="stable")  # quick, as they come in long ascending runs
+        in_order = places[order]
+        some, in_base = self._to_base.follow_sorted(in_order)
+        some = order[some]
         folded = np.zeros(len(places), dtype=bool)
         folded[some] = is_among(in_base, in_order)
         for table in self._from_base[:-1]:

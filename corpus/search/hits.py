@@ -104,12 +104,15 @@ class Hits:
         context = {"left": -1 - np.arange(SORT_DEPTH), "right": self.length + np.arange(SORT_DEPTH)}.get(sort)
 
         # Only the hits that tie with this page on the first key need sorting in full.
-        first_key = (ranks[self.slots >> 1] if context is None else self.read(int(context[0])))[numbers]
-        low, high = np.sort(first_key.astype(np.uint32))[[start, stop - 1]]
+        if context is None:
+            first_key = ranks.astype(np.uint32).repeat(self.tally().sum(axis=1))[numbers]
+        else:
+            first_key = self.read(int(context[0]))[numbers]
+        low, high = np.sort(first_key)[[start, stop - 1]]
         skipped = np.count_nonzero(first_key < low)
         numbers = numbers[(first_key >= low) & (first_key <= high)]
 
-        keys = [self.places[numbers], ranks[self.slots[numbers] >> 1]]
+        keys = [self.places[numbers], ranks[self[numbers].slots >> 1]]
         if context is not None:
             codes = self[numbers].read(context)
             codes *= np.logical_and.accumulate(codes != BREAK, axis=1)

@@ -25,10 +25,12 @@ def test_every_page_is_accessible_fits_and_needs_no_other_host(addresses, staff_
         page.set_viewport_size({"width": width, "height": 800})
         page.emulate_media(color_scheme=scheme)
         page.context.add_cookies([{"name": "django_language", "value": language, "url": live_server.url}])
-        for address in addresses:
+        for number, address in enumerate(addresses):
             page.goto(address)
             assert page.locator("html").get_attribute("lang") == language
-            faults += [(address, scheme, *finding) for finding in serious_findings(page)]
+            # axe-core is slow, and the second round differs mostly in colours that all pages share.
+            if scheme == "light" or number % 4 == 0:
+                faults += [(address, scheme, *finding) for finding in serious_findings(page)]
             faults += [(address, "too wide")] * page.evaluate(TOO_WIDE)
     page.goto("/api/v1/docs/")
     page.get_by_text("/api/v1/works/", exact=True).first.wait_for()
