@@ -4,7 +4,8 @@ import random
 import shutil
 import time
 from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
+from itertools import cycle
 from pathlib import Path
 from urllib.parse import quote
 
@@ -60,6 +61,7 @@ def main() -> None:
             source.command("backup", site.folder / "backup.zip")
             shutil.copytree(options.home / "index", site.home / "index")
             site.command("restore_backup", site.folder / "backup.zip")
+        site.command("download", "inscriptions")
         site.connect()
         from corpus.collation.models import Alignment
         from jobs.models import Job
@@ -68,14 +70,17 @@ def main() -> None:
         pages = addresses(random.Random(0))
         Job.objects.all().delete()
         site.start()
-        # The largest works that no client reads side by side are collated afresh.
-        for alignment in Alignment.objects.order_by("-aligned"):
-            if not any(f"/{alignment.work_id}/" in page for page in pages["side by side"]):
-                submit("collate", {"work": alignment.work_id})
+        largest = cycle(Alignment.objects.order_by("-aligned").values_list("work", flat=True))
         with ThreadPoolExecutor(CLIENTS) as pool:
             runs = [
                 pool.submit(browse, site, pages, n, options.seconds, options.pause) for n in range(CLIENTS)
             ]
+            # One work after another is made out of date and collated, for as long as the clients browse.
+            while wait(runs, timeout=0.2).not_done:
+                if not Job.objects.filter(state__in=Job.ACTIVE).exists():
+                    Alignment.objects.filter(work=(work := next(largest))).update(method={})
+                    submit("collate", {"work": work})
+        collated = Job.objects.filter(state="done").exclude(result__status="unchanged").count()
         visits = [visit for run in runs for visit in run.result()]
         seconds = defaultdict(list)
         for kind, _, elapsed in visits:
@@ -83,9 +88,9 @@ def main() -> None:
             seconds["all"].append(elapsed)
         p95 = {kind: round(1000 * np.percentile(times, 95)) for kind, times in seconds.items()}
         report(
-            {"requests": len(visits), "p95 ms": p95, "collated": Job.objects.filter(state="done").count()},
+            {"requests": len(visits), "p95 ms": p95, "collated": collated},
             no_errors=all(status == 200 for _, status, _ in visits),
-            collating_throughout=Job.objects.filter(state__in=Job.ACTIVE).exists(),
+            collating_throughout=collated >= max(Job.objects.count() - 1, 1),
             fast=p95["all"] < 500,
         )
 
