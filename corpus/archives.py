@@ -13,6 +13,7 @@ from jobs.errors import BadInput
 MAX_UNPACKED_BYTES = 200_000_000
 MAX_FILES = 20_000
 SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".txz")
+ZIP_ENTRY = b"PK\x01\x02"  # begins each entry of a zip's directory
 
 _Entry = tuple[str, int, Callable[[], bytes]]
 
@@ -32,13 +33,7 @@ def members(path: Path) -> Iterator[tuple[PurePosixPath, bytes]]:
     try:
         for count, (name, size, read) in enumerate(_entries(path), 1):
             unpacked += size
-            if unpacked > MAX_UNPACKED_BYTES or count > MAX_FILES:
-                raise BadInput(
-                    "{name} holds more than {megabytes} MB or {files} files. Import it in parts.",
-                    name=path.name,
-                    megabytes=MAX_UNPACKED_BYTES // 1_000_000,
-                    files=MAX_FILES,
-                )
+            _check_limits(path, count, unpacked)
             member = PurePosixPath(name.replace("\\", "/"))
             if size and not is_clutter(PurePosixPath(*member.parts[-2:])) and "__MACOSX" not in member.parts:
                 yield member, read()
@@ -46,6 +41,16 @@ def members(path: Path) -> Iterator[tuple[PurePosixPath, bytes]]:
         raise BadInput("{name} is damaged, locked, or not an archive.", name=path.name) from None
     except OSError as error:
         raise BadInput("{name} cannot be read: {cause}.", name=path, cause=error.strerror or error) from None
+
+
+def _check_limits(path: Path, files: int, size: int = 0) -> None:
+    if size > MAX_UNPACKED_BYTES or files > MAX_FILES:
+        raise BadInput(
+            "{name} holds more than {megabytes} MB or {files} files. Import it in parts.",
+            name=path.name,
+            megabytes=MAX_UNPACKED_BYTES // 1_000_000,
+            files=MAX_FILES,
+        )
 
 
 def _entries(path: Path) -> Iterator[_Entry]:
@@ -56,7 +61,12 @@ def _entries(path: Path) -> Iterator[_Entry]:
     elif not is_archive(path):
         yield path.name, path.stat().st_size, path.read_bytes
     elif path.suffix.lower() == ".zip":
+        # Opening a zip parses its whole directory, which takes seconds if it is huge.
+        with path.open("rb") as raw:
+            blocks = iter(partial(raw.read, 1 << 20), b"")
+            _check_limits(path, sum(block.count(ZIP_ENTRY) for block in blocks))
         with zipfile.ZipFile(path) as zipped:
+            _check_limits(path, len(zipped.infolist()), sum(info.file_size for info in zipped.infolist()))
             for info in zipped.infolist():
                 yield info.filename, info.file_size, partial(_read_zipped, zipped, info)
     else:

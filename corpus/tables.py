@@ -23,6 +23,10 @@ Row = tuple[int, list[str]]
 
 
 def read_rows(data: bytes, name: str, encoding: str = "utf-8") -> list[Row]:
+    return list(each_row(data, name, encoding))
+
+
+def each_row(data: bytes, name: str, encoding: str = "utf-8") -> Iterator[Row]:
     """Every row that is not empty. Of a workbook, the first sheet."""
     if len(data) > MAX_BYTES:
         raise BadInput("{name} is larger than {megabytes} MB.", name=name, megabytes=MAX_BYTES // 1_000_000)
@@ -30,13 +34,15 @@ def read_rows(data: bytes, name: str, encoding: str = "utf-8") -> list[Row]:
         raise BadInput("{name} cannot be read in this format. Save it as xlsx or CSV.", name=name)
     is_workbook = name.lower().endswith(".xlsx")
     rows = _sheet_rows(data, name) if is_workbook else _text_rows(decode(data, name, encoding), name)
-    filled = []
     for line, cells in rows:
-        if line > MAX_ROWS:
-            raise BadInput("{name} has more than {limit} rows.", name=name, limit=MAX_ROWS)
+        _check_rows(line, name)
         if any(cells := [cell.strip() for cell in cells]):
-            filled.append((line, cells))
-    return filled
+            yield line, cells
+
+
+def _check_rows(count: int, name: str) -> None:
+    if count > MAX_ROWS:
+        raise BadInput("{name} has more than {limit} rows.", name=name, limit=MAX_ROWS)
 
 
 def _sheet_rows(data: bytes, name: str) -> Iterator[Row]:
@@ -56,6 +62,7 @@ def _sheet_rows(data: bytes, name: str) -> Iterator[Row]:
 
 
 def _text_rows(text: str, name: str) -> Iterator[Row]:
+    _check_rows(text.count("\n"), name)
     try:
         if hint := _EXCEL_HINT.match(text):
             text, delimiter = text[hint.end() :], hint[1]

@@ -1,15 +1,16 @@
 """Read inscriptions and glyph nets from the files that scholars keep."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path, PurePath
 
 import regex
 
 from corpus.decoding import decode
 from corpus.graphs import is_graph, split
-from corpus.tables import MAX_BYTES, Row, read_rows
+from corpus.tables import MAX_BYTES, Row, each_row
 from jobs.errors import BadInput
 from restoration import notation
 from restoration.glyphnet import Edge
@@ -19,6 +20,7 @@ MAX_INSCRIPTIONS = 20_000
 MAX_TEXT = 5_000  # characters; the longest inscription has under 500 graphs
 MAX_NUMBER = 40
 MAX_EDGES = 20_000
+TITLE_ROWS = 30  # where the header is looked for
 
 DATE_HEADERS = "dynasty|date|dating|era|朝代|[時时]代|年代|[斷断]代"
 PHASE_HEADERS = "period|phase|subperiod|分期|[時时]期|期[別别]?"
@@ -62,15 +64,18 @@ def read_inscriptions(
     data: bytes, name: str, encoding: str = "utf-8", limit: int | None = None
 ) -> list[Record]:
     """A table with a header, or a .txt file with one inscription on each line."""
-    if rows := _plain_rows(data, name, encoding):
+    limit = limit or MAX_INSCRIPTIONS
+    too_many = BadInput("{name} has more than {limit} inscriptions.", name=name, limit=limit)
+    if rows := _few(_plain_rows(data, name, encoding), limit, too_many):
         table = [(line, {"text": cells[0]}) for line, cells in rows if split(cells[0])]
     else:
-        found = _under_header(read_rows(data, name, encoding), INSCRIPTION_HEADERS, {"text"}, name)
+        rows = _few(each_row(data, name, encoding), limit, too_many)
+        found = _under_header(rows, INSCRIPTION_HEADERS, {"text"}, name)
         if found is None:
             raise BadInput("{name} has no column headed “text”, “釋文” or “銘文”.", name=name)
         table = found
-    if len(table) > (limit := limit or MAX_INSCRIPTIONS):
-        raise BadInput("{name} has more than {limit} inscriptions.", name=name, limit=limit)
+    if len(table) > limit:
+        raise too_many
     records = [_record(cells, name, line) for line, cells in table if cells["text"]]
     if not records:
         raise BadInput("{name} holds no inscription.", name=name)
@@ -88,19 +93,32 @@ def read_lines(data: bytes, name: str, encoding: str = "utf-8") -> list[list[str
 def read_glyph_net(data: bytes, name: str, era: str = "", encoding: str = "utf-8") -> list[Edge]:
     """Pairs of a variant and its anchor. The era comes from a column, from `era`, or from the file's name."""
     is_table = name.lower().endswith((".csv", ".tsv", ".xlsx", ".xls", ".ods"))
-    rows = read_rows(data, name, encoding) if is_table else _lines(data, name, encoding)
-    if not is_table:
-        rows = [(line, regex.split(r"[\s,，]+", cells[0])) for line, cells in rows if cells[0][0] != "#"]
+    too_many = BadInput("{name} has more than {limit} pairs.", name=name, limit=MAX_EDGES)
+    rows = _few((each_row if is_table else _listed_pairs)(data, name, encoding), MAX_EDGES, too_many)
     table = _under_header(rows, NET_HEADERS, {"variant", "anchor"}, name)
     if table is None:
         table = [(line, dict(zip(NET_HEADERS, [*cells, ""], strict=False))) for line, cells in rows]
     if len(table) > MAX_EDGES:
-        raise BadInput("{name} has more than {limit} pairs.", name=name, limit=MAX_EDGES)
+        raise too_many
     era = era or read_era(PurePath(name).stem)
     edges = [edge for line, cells in table for edge in _edges(cells, era, name, line)]
     if not edges:
         raise BadInput("{name} holds no pair of graphs.", name=name)
     return edges
+
+
+def _few(rows: Iterable[Row], limit: int, refusal: BadInput) -> list[Row]:
+    """Refuse a huge file before it is all read. Titles and repeated headers may double the rows."""
+    most = 2 * limit + TITLE_ROWS
+    if len(taken := list(islice(rows, most + 1))) > most:
+        raise refusal
+    return taken
+
+
+def _listed_pairs(data: bytes, name: str, encoding: str) -> Iterator[Row]:
+    for line, (text,) in _lines(data, name, encoding):
+        if not text.startswith("#"):
+            yield line, regex.split(r"[\s,，]+", text)
 
 
 def _lines(data: bytes, name: str, encoding: str) -> list[Row]:
@@ -120,7 +138,7 @@ def _under_header(
     rows: list[Row], headers: dict[str, str], needed: set[str], name: str
 ) -> list[tuple[int, dict[str, str]]] | None:
     """The rows below the header, by field. A title may stand above it."""
-    for at, (_, titles) in enumerate(rows[:30]):
+    for at, (_, titles) in enumerate(rows[:TITLE_ROWS]):
         plain = [regex.sub(r"\(.*\)|[\W_]", "", unicodedata.normalize("NFKC", t).lower()) for t in titles]
         columns: dict[str, int] = {}
         for field, pattern in headers.items():

@@ -5,6 +5,7 @@ from django.core.management import CommandError
 from corpus import archives
 from corpus.editions import witnesses
 from corpus.models import Edition, Work
+from jobs.errors import BadInput
 from tests.corpus.files import XUNZI, branch, write
 
 TYPED = "君子曰：「學不可以已。」\n青，取之於藍，而青於藍。\n"
@@ -92,6 +93,15 @@ def test_archives_unpack_within_bounds_and_never_to_disk(command, tmp_path, monk
     monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(CommandError, match="Import it in parts"):
         command("import_editions", write(tmp_path / "b.zip", branch(text="之" * 1000)))
+
+
+def test_a_zip_of_too_many_files_is_refused_unopened(tmp_path, monkeypatch):
+    monkeypatch.setattr(archives, "MAX_FILES", 5)
+    five, six = (write(tmp_path / f"{n}.zip", {f"{at}.txt": "之" for at in range(n)}) for n in (5, 6))
+    assert len(list(archives.members(five))) == 5
+    monkeypatch.delattr("zipfile.ZipFile")
+    with pytest.raises(BadInput, match="5 files"):
+        next(archives.members(six))
 
 
 def test_the_limit_on_graphs(command, tmp_path, monkeypatch):

@@ -85,3 +85,21 @@ def test_clusters_do_not_follow_chains_and_a_reversible_pair_makes_one():
     assert sorted("".join(sorted(forms)) for forms in net.clusters.values()) == ["令命", "敏每", "敏誨"]
     assert net.variants("每") == ["敏"]
     assert net.anchor("令") == net.anchor("命")
+
+
+@pytest.mark.parametrize(
+    ("read", "limit", "name", "head", "row"),
+    [
+        (read_inscriptions, "MAX_INSCRIPTIONS", "a.csv", "title\ntext\n", "王\n"),
+        (read_inscriptions, "MAX_INSCRIPTIONS", "a.txt", "1.\n", "王\n"),
+        (read_glyph_net, "MAX_EDGES", "Yin.csv", "variant,anchor\n", "且,祖\n"),
+        (read_glyph_net, "MAX_EDGES", "Yin.edge", "# a comment\n" * 500, "且 祖\n"),
+    ],
+    ids=["table", "lines", "net table", "net lines"],
+)
+def test_a_file_at_the_limit_is_read_and_a_longer_one_refused(monkeypatch, read, limit, name, head, row):
+    monkeypatch.setattr(f"restoration.tables.{limit}", 50)
+    assert len(read((head + row * 50).encode(), name)) == 50
+    for count in (51, 500):
+        with pytest.raises(BadInput, match="more than 50"):
+            read((head + row * count).encode(), name)
