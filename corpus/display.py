@@ -58,9 +58,10 @@ def passage_html(text: Text, start: int, end: int, mark_start: int = 0, mark_end
         range(start, end), lambda position: (text.in_note[position], mark_start <= position < mark_end)
     ):
         first, *rest = run
-        piece = graph_html(graphs[first - start]) + mark_safe(
-            "".join(escape(marks.get(p, "")) + graph_html(graphs[p - start]) for p in rest)
-        )
+        written = [graphs[first - start]]
+        for position in rest:
+            written += [*marks.get(position, ""), graphs[position - start]]
+        piece = graphs_html(written)
         if marked:
             piece = format_html("<mark>{}</mark>", piece)
         html += escape(marks.get(first, ""))

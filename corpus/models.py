@@ -1,8 +1,9 @@
 import threading
 from functools import cached_property
 
+import psycopg
 from cachetools import LRUCache, cached
-from django.db import models
+from django.db import connection, models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
@@ -60,6 +61,11 @@ class Edition(models.Model):
         return f"{self.work_id} {self.witness}"
 
     def get_absolute_url(self) -> str:
+        return self._url
+
+    @cached_property
+    def _url(self) -> str:
+        """A chart may link to thousands of places in one witness."""
         return reverse("read", args=[self.work_id, self.witness])
 
     def passage_url(self, start: int, end: int | None = None) -> str:
@@ -84,10 +90,22 @@ class EditionText(models.Model):
     def __str__(self) -> str:
         return str(self.edition)
 
+    @classmethod
+    def read(cls, edition: int) -> Text:
+        rows = cls.objects.filter(edition=edition).values_list("codes", "layout")
+        if connection.vendor != "postgresql":
+            return Text.from_bytes(*rows.get())
+        # Django's cursor would have megabytes written out in hexadecimal, and read back.
+        connection.ensure_connection()
+        with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as cursor:
+            if not (row := cursor.execute(*rows.query.sql_with_params(), binary=True).fetchone()):
+                raise cls.DoesNotExist
+        return Text.from_bytes(*row)
+
 
 @cached(LRUCache(CACHED_GRAPHS, getsizeof=len), key=lambda edition: edition.digest, lock=threading.Lock())
 def _stored_text(edition: Edition) -> Text:
-    return Text.from_bytes(*EditionText.objects.values_list("codes", "layout").get(edition=edition))
+    return EditionText.read(edition.pk)
 
 
 class Gaiji(models.Model):

@@ -111,10 +111,10 @@ def collate(
 
 def _text(edition: Edition) -> Text:
     """Not `edition.text`, which would keep every text of a large batch in memory."""
-    stored = EditionText.objects.filter(edition=edition).values_list("codes", "layout").first()
-    if not stored:
-        raise service.changed_meanwhile(edition)
-    return Text.from_bytes(*stored)
+    try:
+        return EditionText.read(edition.pk)
+    except EditionText.DoesNotExist:
+        raise service.changed_meanwhile(edition) from None
 
 
 def _alignment(pair: _Pair) -> Alignment:
