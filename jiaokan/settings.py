@@ -1,5 +1,6 @@
 """Settings. Everything that an owner may change is an environment variable, listed in docs/settings.md."""
 
+import os
 from pathlib import Path
 
 import environ
@@ -9,6 +10,10 @@ from platformdirs import user_data_path
 from jiaokan.home import secret_key
 
 env = environ.Env()
+
+# Workers share their cores. Threads that spin while they wait make training up to thirty times slower
+# when one core is busy. OpenMP reads this as torch is imported.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 PACKAGE = Path(__file__).resolve().parent
 # A wheel holds templates/ and static/ inside the package, and a checkout beside it.

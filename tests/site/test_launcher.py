@@ -79,3 +79,12 @@ def test_the_documented_settings_pass_the_deployment_checks():
     check = [sys.executable, ASSETS / "manage.py", "check", "--deploy", "--fail-level=WARNING"]
     checked = subprocess.run(check, env=env, capture_output=True, text=True)
     assert checked.returncode == 0, checked.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="asks the GNU OpenMP library")
+def test_a_waiting_thread_of_torch_leaves_its_core_to_other_workers(tmp_path):
+    env = {name: value for name, value in os.environ.items() if "OMP_" not in name}
+    env |= {"JIAOKAN_HOME": str(tmp_path), "OMP_DISPLAY_ENV": "verbose"}
+    command = [sys.executable, "-m", "jiaokan", "shell", "-c", "import torch"]
+    said = subprocess.run(command, env=env, capture_output=True, text=True, check=True).stderr
+    assert set(re.findall(r"GOMP_SPINCOUNT = '(\d+)'", said)) == {"0"}
