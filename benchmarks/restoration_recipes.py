@@ -128,6 +128,10 @@ def best() -> dict[str, Any]:
     return members(trained("best", TRAIN, PRESETS["default"]), TEST)
 
 
+def long() -> dict[str, Any]:
+    return members(trained("long", TRAIN, replace(PRESETS["default"], epochs=18, dropout=0.1)), TEST)
+
+
 def damage() -> dict[str, Any]:
     model, formula = trained("best", TRAIN, PRESETS["default"]).model(), FormulaModel(TRAIN)
     bare, scores = [unpunctuated(line) for line in TEST], {}
@@ -156,6 +160,7 @@ def ablated(name: str, recipe: Recipe, encoder: str = BERT) -> Callable[[], dict
 
 RUNS = {
     "best": best,
+    "long": long,
     "damage": damage,
     **{name: ablated(name, recipe) for name, recipe in ABLATION.items()},
     "mbert": ablated("mbert", SHORT, MBERT),
