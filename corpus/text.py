@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -31,7 +32,8 @@ class Landmarks:
 
     def index_at(self, position: int) -> int:
         """Which landmark is in force at a graph; -1 before the first."""
-        return int(self.starts.searchsorted(np.int32(position), side="right")) - 1
+        # Not numpy's search, which gives up the GIL: a page that asks for each line would wait each time.
+        return bisect_right(self.starts.data, position) - 1
 
     def at(self, position: int) -> str:
         index = self.index_at(position)
@@ -39,7 +41,7 @@ class Landmarks:
 
     def between(self, start: int, end: int) -> Iterator[tuple[int, str]]:
         """(position, label) of the landmarks with start <= position < end."""
-        low, high = self.starts.searchsorted(np.array([start, end], np.int32))
+        low, high = bisect_left(self.starts.data, start), bisect_left(self.starts.data, end)
         return zip(self.starts[low:high].tolist(), self.labels[low:high], strict=True)
 
 

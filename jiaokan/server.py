@@ -1,12 +1,19 @@
 """The production WSGI server."""
 
+import gc
 import socket
+import sys
+import threading
+from contextlib import closing, suppress
 from typing import Any
 
 import waitress
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.db import DatabaseError, connection
 
+from corpus.dictionaries.lookup import graphic_variants
+from corpus.search.library import open_library
 from jobs.errors import BadInput
 from jobs.uploads import MAX_STAFF_UPLOAD_BYTES
 
@@ -23,7 +30,19 @@ def listen(host: str, port: int | None) -> socket.socket:
     raise BadInput("Cannot listen on {host}:{port} ({cause}).", host=host, port=port, cause=cause)
 
 
+def _warm_up() -> None:
+    """Load what the first searches would all wait for, and spare the collector from walking it again."""
+    with closing(connection), suppress(DatabaseError, OSError):
+        graphic_variants()
+        open_library().counterparts()
+    gc.collect()
+    gc.freeze()
+
+
 def web_server(listener: socket.socket, threads: int = 6) -> Any:
+    # After each query a thread waits this long for one that is setting a page. The default is 5 ms.
+    sys.setswitchinterval(0.0005)
+    threading.Thread(target=_warm_up, daemon=True).start()
     return waitress.create_server(
         get_wsgi_application(),
         sockets=[listener],

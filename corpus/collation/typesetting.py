@@ -1,6 +1,7 @@
 """Set a passage of a witness as HTML, with its notes, page numbers and differences."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from html import escape
 from itertools import groupby, pairwise
@@ -54,7 +55,7 @@ class Typesetter:
         pages = {at: label for at, label in self.text.pages.between(start, end) if label}
         absent = {span.start: f"<span {span.attributes}></span>" for span in marked if span.start == span.end}
         spans = {span.start: span for span in marked if span.start < span.end}
-        low, high = self.note_bounds.searchsorted([start, end])
+        low, high = bisect_left(self.note_bounds.data, start), bisect_left(self.note_bounds.data, end)
         bounds = {*self.note_bounds[low:high].tolist(), *self.highlight, *marks, *pages, *absent}
         bounds.update(bound for span in spans.values() for bound in span[:2])
         cuts = [start, *sorted(at for at in bounds if start < at < end), end] if start < end else []

@@ -32,7 +32,7 @@ class Command(JiaokanCommand):
             threading.Thread(target=_stop_with_parent, daemon=True).start()
         if "interactive" not in (options["queue"] or QUEUES) and hasattr(os, "nice"):
             # On a laptop, training must not slow the pages down.
-            os.nice(15 if options["models"] else 5)
+            os.nice(19 if options["models"] else 10)
         # The solo pool does not fork, which CUDA would not survive.
         flags = ["--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"]
         current_app.worker_main(
