@@ -158,6 +158,7 @@ AUTH_PASSWORD_VALIDATORS = [
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("zh-hant", "繁體中文")]
+FORMAT_MODULE_PATH = "jiaokan.formats"
 TIME_ZONE = "UTC"
 
 REST_FRAMEWORK = {

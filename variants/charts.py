@@ -24,14 +24,16 @@ def places_chart(in_work: WorkProfile) -> Strips:
     return Strips(title, strips, edition.length, list(edition.text.juan.between(0, edition.length)))
 
 
-def use_chart(use: list[dict[str, Any]]) -> Bars:
-    bars = [
-        Bar(
-            _("Undated") if counts[0]["dynasty"] == UNKNOWN else counts[0]["dynasty"],
-            [count["per_million"] for count in counts],
-        )
+def use_rows(use: list[dict[str, Any]]) -> list[tuple[str, tuple[dict[str, Any], ...]]]:
+    """Each dynasty's name, with the count of each form in it."""
+    return [
+        (_("Undated") if counts[0]["dynasty"] == UNKNOWN else counts[0]["dynasty"], counts)
         for counts in zip(*(form["dynasties"] for form in use), strict=True)
     ]
+
+
+def use_chart(use: list[dict[str, Any]]) -> Bars:
+    bars = [Bar(dynasty, [count["per_million"] for count in counts]) for dynasty, counts in use_rows(use)]
     series = [_label(form["graph"]) for form in use]
     is_rare = all(count["per_million"] < 100 for form in use for count in form["dynasties"])
     return Bars(

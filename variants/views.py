@@ -14,7 +14,7 @@ from corpus.search.serializers import read_options
 from jobs.access import staff_required
 from variants import exports
 from variants.characters import describe_character, is_character
-from variants.charts import places_chart, use_chart
+from variants.charts import places_chart, use_chart, use_rows
 from variants.filters import WorkProfileFilter, in_full, profiles_of, with_any
 from variants.forms import DECISIONS, OverrideForm
 from variants.mining import REWRITES
@@ -142,5 +142,6 @@ def character(request: HttpRequest, graph: str) -> HttpResponse:
         ),
         "used": any(count["count"] for form in described["use"] for count in form["dynasties"]),
         "chart": use_chart(described["use"]),
+        "use_rows": use_rows(described["use"]),
     }
     return render(request, "variants/character.html", context)

@@ -52,6 +52,11 @@ def test_a_chinese_browser_gets_chinese(client, db, language):
     assert "由語言模型撰寫" in page
 
 
+def test_large_counts_are_grouped_in_chinese_too(client, make_edition):
+    make_edition("學而時習之" * 2469)
+    assert "12,345" in client.get("/works/", headers={"Accept-Language": "zh-TW"}).text
+
+
 def test_the_switch_overrides_the_browser(client, db):
     client.post("/language/", {"language": "en"})
     assert "Three places to begin" in client.get("/", headers={"Accept-Language": "zh-TW"}).text

@@ -1,6 +1,7 @@
 import csv
 import io
 
+import lxml.html
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -165,6 +166,11 @@ def test_a_characters_page(corpus, client):
     assert (second["graph"], second["links"][0]["source"]) == ("强", "simplified")
     counts = [(row["dynasty"], row["count"]) for row in described["use"][0]["dynasties"]]
     assert counts == [("周", 30), ("漢", 60), ("宋", 0)]
+    table = lxml.html.fromstring(client.get("/characters/強/").text).get_element_by_id("use")
+    assert [row.text_content().split()[:2] for row in table.iter("tr")] == [
+        ["Dynasty", "強"],
+        *([dynasty, str(count)] for dynasty, count in counts),
+    ]
     assert client.get(first["works"][0]["example"]).status_code == 200
     calendar = client.get("/characters/曆/")
     assert "清高宗弘曆" in calendar.text
