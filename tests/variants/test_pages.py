@@ -167,7 +167,7 @@ def test_a_characters_page(corpus, client):
     counts = [(row["dynasty"], row["count"]) for row in described["use"][0]["dynasties"]]
     assert counts == [("周", 30), ("漢", 60), ("宋", 0)]
     table = lxml.html.fromstring(client.get("/characters/強/").text).get_element_by_id("use")
-    assert [row.text_content().split()[:2] for row in table.iter("tr")] == [
+    assert [[cell.text_content() for cell in row[:2]] for row in table.iter("tr")] == [
         ["Dynasty", "強"],
         *([dynasty, str(count)] for dynasty, count in counts),
     ]
