@@ -22,7 +22,7 @@ WORKS = ("KR2n0002", "KR2n0013", "KR4d0054", "KR4d0464", "KR4d0493", "KR4f0025")
 """The first six works with 厯 ↔ 暦歴."""
 SEEDS = range(5)
 FLOAT32_SAMPLES = 20
-WIDER_CONTEXT = 20
+NARROW_CONTEXT = 8
 Way = Callable[[Text, np.ndarray], np.ndarray]
 
 
@@ -77,7 +77,7 @@ def on_the_corpus() -> None:
     fast, exact = Embedder(encoder), Embedder(encoder, exact=True)
     few = [(texts[0][0], texts[0][1][:FLOAT32_SAMPLES])]
     timed("the paper's way, float32", partial(one_at_a_time, exact), few)
-    ways = {f"ours, {n} each side": partial(together, fast, n) for n in (CPU_CONTEXT, WIDER_CONTEXT)}
+    ways = {f"ours, {n} each side": partial(together, fast, n) for n in (NARROW_CONTEXT, CPU_CONTEXT)}
     ways["the paper's way"] = partial(one_at_a_time, fast)
     for name, way in ways.items():
         right = []

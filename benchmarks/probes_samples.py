@@ -43,8 +43,9 @@ class Combination:
     def text(self) -> Text:
         return Edition.objects.get(pk=self.edition).text
 
-    def material(self, reader: Reader) -> Material:
-        options = reader.settle(Options() if self.targets == CALENDAR else Options(max_samples=CAP))
+    def material(self, reader: Reader, context: int = 0) -> Material:
+        cap = Options.max_samples if self.targets == CALENDAR else CAP
+        options = reader.settle(Options(context, max_samples=cap))
         read_as = reader.token_for(self.source, self.targets)
         return reader.material(self.text(), self.samples, len(self.targets), read_as, options)
 

@@ -1,5 +1,6 @@
 """Our counterparts of Kessler's Tables 3 and 4, and the same test on shuffled labels."""
 
+import argparse
 from collections import Counter, defaultdict
 from dataclasses import replace
 
@@ -58,11 +59,13 @@ def table_4(materials: dict[Combination, Material], layer: int) -> None:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--context", type=int, default=0, help="graphs on each side, if not the default")
     reader = corpus_reader()
-    options = reader.settle(Options())
+    options = reader.settle(Options(parser.parse_args().context))
     materials, outcomes = {}, {}
     for one in tqdm(list(combinations()), mininterval=30):
-        material = one.material(reader)
+        material = one.material(reader, options.context)
         materials[one] = replace(material, vectors={options.layer: material.vectors[options.layer]})
         outcomes[one] = probe(materials[one], options).scores
     whole = sum(len(one.samples) for one in materials)

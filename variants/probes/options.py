@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from jobs.errors import BadInput
 
 PAPER_CONTEXT = 200
-CPU_CONTEXT = 8
+CPU_CONTEXT = 20
 DEFAULT_THRESHOLD = 0.9
 """How sure of a form the normaliser must be to write it."""
 MIN_SAMPLES = 40

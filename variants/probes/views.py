@@ -20,7 +20,7 @@ class ProbeForm(forms.Form):
         label=_("Graphs on each side"),
         required=False,
         min_value=1,
-        help_text=_("By default 8 on a CPU, and the paper's 200 on a GPU."),
+        help_text=_("By default 20 on a CPU, and the paper's 200 on a GPU."),
     )
     layer = forms.IntegerField(
         label=_("Layer"), required=False, min_value=1, help_text=_("By default the last.")
