@@ -3,7 +3,7 @@ from datetime import datetime, timedelta
 from typing import Any, Self
 
 from django.conf import settings
-from django.db import models
+from django.db import models, transaction
 from django.db.models.functions import Now
 from django.urls import reverse
 from django.utils.translation import gettext
@@ -93,6 +93,12 @@ class Job(models.Model):
     def get_absolute_url(self) -> str:
         kind = KINDS.get(self.kind)
         return reverse(kind.page if kind and kind.page else "job", args=[self.pk])
+
+    @transaction.atomic
+    def delete(self, *given: Any, **named: Any) -> tuple[int, dict[str, int]]:
+        # Its worker holds this row while it adds parts, which would otherwise be left without their whole.
+        Job.objects.filter(pk=self.pk).update(cancel_requested=True)
+        return super().delete(*given, **named)
 
     @property
     def label(self) -> str:

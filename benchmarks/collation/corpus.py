@@ -27,7 +27,7 @@ assert texts_changed.disconnect(follow_changes)
 main()
 """
 STEPS = {
-    "tables": ["manage.py", "download", "catalogue", "dictionaries"],
+    "tables": ["manage.py", "download", "catalogue", "dictionaries", "lexicon", "glosses"],
     "import": ["-c", WITHOUT_INDEXING, "import_editions", *sorted((SOURCES / "kanripo").glob("*.tar.xz"))],
     "index": ["manage.py", "rebuild_index"],
     "collate": ["manage.py", "collate", "--all"],

@@ -1,6 +1,7 @@
 """A synthetic corpus, made in *layers*. Each is as large as the real corpus, and has 900 works.
 
 A layer is the real works, cut between juan into pieces whose lengths are drawn from Kanripo's catalogue.
+A cut is made only where both witnesses begin the same juan, so that their pieces are still the same text.
 Each piece takes the ID of a catalogued work, and so its title, date and category. Graphs then change places
 with others of about the same frequency, alike in both witnesses and otherwise in each layer. So layers
 share no passage, and yet graphs are as frequent, and witnesses as unlike, as the real ones.
@@ -26,6 +27,8 @@ COMMONEST = 20
 FORMULAE = "欽定四庫全書提要臣等謹案序跋卷目録錄第終撰注註一二三四五六七八九十百上中下"
 """These stay too, since titles and paratext are known by them."""
 NEIGHBOURS = 40
+OPENING = 1500
+"""So much of a juan's file tells which juan it is."""
 _HAN = range(0x4E00, 0xA000)
 
 Files = dict[tuple[str, int], str]
@@ -49,6 +52,12 @@ def _read(archive: Path) -> Files:
         for path, name, data in named
         if name
     }
+
+
+def _open_alike(sources: list[str]) -> bool:
+    graphs = ("".join(c for c in source[:OPENING] if ord(c) in _HAN) for source in sources)
+    triples = [{own[at : at + 3] for at in range(len(own) - 2)} for own in graphs]
+    return len(triples) > 1 and 3 * len(set.intersection(*triples)) > min(map(len, triples))
 
 
 class Synthetic:
@@ -98,11 +107,22 @@ class Synthetic:
     def whole_works(self) -> list[Piece]:
         return [Piece(work, tuple(sorted({juan for _, juan in files}))) for work, files in self.real.items()]
 
+    @cached_property
+    def cuts(self) -> set[tuple[str, int]]:
+        """The juan before which a work may be cut."""
+        return {
+            (work, juan)
+            for work, files in self.real.items()
+            for _, juan in files
+            if _open_alike([source for key, source in files.items() if key[1] == juan])
+        }
+
     def pieces(self, layer: int) -> list[Piece]:
         chance, pieces = random.Random(layer), self.whole_works()
         while len(pieces) < WORKS_IN_A_LAYER:
             number, length = chance.randrange(len(pieces)), chance.choice(self.catalogue)[1]
-            if length < len((piece := pieces[number]).juan):
+            piece = pieces[number]
+            if 0 < length < len(piece.juan) and (piece.work, piece.juan[-length]) in self.cuts:
                 pieces[number] = Piece(piece.work, piece.juan[:-length])
                 pieces.append(Piece(piece.work, piece.juan[-length:]))
         return pieces

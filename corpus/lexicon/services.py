@@ -16,7 +16,8 @@ from common.files.decoding import decode, read_bytes
 from common.progress import N_
 from common.reporter import Reporter
 from corpus.lexicon.engine import published
-from corpus.lexicon.engine.lexicon import DPHON, IDS, LOANS, SCHUESSLER, Lexicon, pack
+from corpus.lexicon.engine.lexicon import DPHON, IDS, LOANS, SCHUESSLER, Lexicon
+from corpus.lexicon.engine.table import pack
 from corpus.lexicon.models import LexiconTable
 
 MAX_BYTES = 50_000_000

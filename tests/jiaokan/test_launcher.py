@@ -103,8 +103,9 @@ def test_a_pattern_that_the_shell_left_alone_names_its_files(command, tmp_path):
     assert len(command("import_editions", folder / "*.txt", "--work=W")["editions"]) == 2
 
 
-def test_the_web_process_does_not_import_torch():
-    script = "import sys, jiaokan.wsgi, jiaokan.urls; print({'torch', 'transformers'} & set(sys.modules))"
+def test_the_web_process_starts_without_the_large_libraries():
+    large = {"torch", "transformers", "sklearn", "scipy.special", "scipy.sparse", "sqlalchemy"}
+    script = f"import sys, jiaokan.wsgi, jiaokan.urls; print({large} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ASSETS, text=True) == "set()\n"
 
 

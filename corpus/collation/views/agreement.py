@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import scipy
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -68,8 +69,6 @@ def _cell(found: Agreement, a: str, b: str) -> dict[str, Any] | None:
 
 
 def _drawn(tree: Tree) -> list[dict[str, Any]]:
-    from scipy.optimize import linear_sum_assignment
-
     lines = tree.lines()
     points = np.array([line[:2] for line in lines])
     points -= (points.min(axis=(0, 1)) + points.max(axis=(0, 1))) / 2
@@ -79,7 +78,7 @@ def _drawn(tree: Tree) -> list[dict[str, Any]]:
     leaves = [number for number, line in enumerate(lines) if line[2]]
     angles = np.linspace(0, math.tau, max(len(leaves), LEAST_LABELS), endpoint=False)
     spots = LABELS * np.column_stack([np.cos(angles), np.sin(angles)])
-    chosen = linear_sum_assignment(np.linalg.norm(points[leaves, 1, None] - spots, axis=2))[1]
+    chosen = scipy.optimize.linear_sum_assignment(np.linalg.norm(points[leaves, 1, None] - spots, axis=2))[1]
     drawn: list[dict[str, Any]] = [
         {"branch": "M{:.1f} {:.1f}L{:.1f} {:.1f}".format(*ends.ravel())} for ends in points
     ]

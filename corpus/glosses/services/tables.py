@@ -19,8 +19,9 @@ from corpus.dictionaries.services.starter import UNIHAN as UNIHAN_VARIANTS
 from corpus.glosses.engine import published
 from corpus.glosses.models import GlossTable
 from corpus.lexicon import services as lexicon
-from corpus.lexicon.engine.lexicon import SCHUESSLER, Lexicon, pack
+from corpus.lexicon.engine.lexicon import SCHUESSLER, Lexicon
 from corpus.lexicon.engine.published import Rows
+from corpus.lexicon.engine.table import pack
 
 SHUOWEN, GUANGYUN, UNIHAN = "shuowen", "guangyun", "unihan"
 _SHUOWEN_FILES = r"data/[0-9]+\.json"

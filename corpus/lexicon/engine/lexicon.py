@@ -1,9 +1,7 @@
 """The published tables in memory. Every answer about two graphs carries its evidence."""
 
 import hashlib
-import json
 import unicodedata
-import zlib
 from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
@@ -14,6 +12,7 @@ from common.progress import N_
 from corpus.lexicon.engine import shapes
 from corpus.lexicon.engine.published import Rows
 from corpus.lexicon.engine.sounds import CLOSE, Reading, closeness
+from corpus.lexicon.engine.table import Table, pack
 
 DPHON, SCHUESSLER, LOANS, IDS, CONFUSIONS = "dphon", "schuessler", "tongjiazi", "ids", "confusions"
 CITATIONS = {
@@ -55,16 +54,12 @@ class Likeness(NamedTuple):
     source: str
 
 
-def pack(rows: Rows) -> bytes:
-    return zlib.compress(json.dumps(rows, ensure_ascii=False, sort_keys=True).encode())
-
-
 class Lexicon:
     """A table is unpacked when it is first asked, so a lexicon is cheap to make and to send to a process."""
 
     def __init__(self, packed: Mapping[str, bytes] | None = None) -> None:
         self._packed = dict(packed or {})
-        self._rows: dict[str, Rows] = {}
+        self._tables: dict[str, Table] = {}
 
     @classmethod
     def of(cls, **tables: Rows) -> "Lexicon":
@@ -87,14 +82,14 @@ class Lexicon:
         for key in self._packed:
             self._table(key)
 
-    def _table(self, key: str) -> Rows:
-        if key not in self._rows:
-            self._rows[key] = json.loads(zlib.decompress(self._packed[key])) if key in self._packed else {}
-        return self._rows[key]
+    def _table(self, key: str) -> Table:
+        if key not in self._tables:
+            self._tables[key] = Table(self._packed.get(key) or pack({}))
+        return self._tables[key]
 
     def rows(self, key: str, graph: str) -> list:
         table = self._table(key)
-        return table.get(graph) or table.get(_plain(graph), [])
+        return table.rows(graph) or table.rows(_plain(graph))
 
     def readings(self, graph: str) -> list[Reading]:
         """In Old Chinese."""
@@ -132,7 +127,7 @@ class Lexicon:
     def commonness(self) -> Counter[str]:
         """How many of the commonest graphs have each component."""
         table = self._table(IDS)
-        described = (set("".join(table.get(graph, ()))) for graph in _COMMONEST)
+        described = (set("".join(table.rows(graph))) for graph in _COMMONEST)
         counts = Counter(chain.from_iterable(described))
         return Counter({part: counts[part] for part in shapes.components("".join(counts))})
 

@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 import numpy as np
+import scipy
 from django.urls import reverse
 
 from common.errors import BadInput
@@ -101,13 +102,11 @@ def compare(options: Mapping[str, Any], library: Library) -> dict[str, Any]:
 
 def _rates(library: Library, census: Census, of_cell: Any, searched: Any) -> list[dict[str, Any]]:
     """A term's rate under each value of a facet."""
-    from scipy.special import gammaincinv  # late, so that a web process starts sooner
-
     values, works = of_cell[census.labels], library.fields["work"]
     hits, places = census.labelled(values).by_label(len(searched))
     scale = 1e6 / np.maximum(searched, 1)
-    low = np.where(places > 0, gammaincinv(np.maximum(places, 1), 0.025), 0) * scale
-    high = gammaincinv(places + 1, 0.975) * scale
+    low = np.where(places > 0, scipy.special.gammaincinv(np.maximum(places, 1), 0.025), 0) * scale
+    high = scipy.special.gammaincinv(places + 1, 0.975) * scale
     pairs, numbers = numbered(values * len(works.values) + works.of_cell.ravel()[census.labels])
     own, (value, work) = census.labelled(numbers).by_label(len(pairs))[1], np.divmod(pairs, len(works.values))
     leading = {

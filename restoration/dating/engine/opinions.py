@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy import sparse
-from scipy.optimize import minimize
-from scipy.special import softmax
+import scipy
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.linear_model import Ridge
 
@@ -32,7 +30,7 @@ class Opinions:
         self.rows = self.weighting.transform(counts)
         self.linear = Ridge(alpha=0.3, tol=1e-2).fit(self.rows, self.targets)
         holds = counts.sign()
-        self.attested = sparse.diags_array((holds.sum(0) > 0).astype(float))
+        self.attested = scipy.sparse.diags_array((holds.sum(0) > 0).astype(float))
         lengths = holds @ (sizes == 1)
         # A phrase says more of a short text's period than of a long one's.
         weights = (lengths / 20) ** -0.5
@@ -51,7 +49,7 @@ class Opinions:
         """For each line and period: each opinion of the period, of its dynasty and of its phase."""
         counts, opinions = self.known(counts), []
         for size in (1, 2):
-            holds = counts.sign() @ sparse.diags_array((self.sizes == size).astype(float))
+            holds = counts.sign() @ scipy.sparse.diags_array((self.sizes == size).astype(float))
             opinions.append(0.6 * (holds @ self.odds) / (holds.sum(1)[:, None] + 1) ** 0.7)
         votes = self.likeness(counts) ** 3
         opinions.append(np.log(votes @ self.targets / (votes.sum(1, keepdims=True) + 1e-5) + 0.02))
@@ -68,7 +66,7 @@ class Opinions:
 class Panel:
     def __init__(self, examples: Examples) -> None:
         self.examples, self.vectoriser = examples, CountVectorizer(analyzer=phrases, dtype=float)
-        self.counts = sparse.csr_array(self.vectoriser.fit_transform(examples.lines))
+        self.counts = scipy.sparse.csr_array(self.vectoriser.fit_transform(examples.lines))
         self.phrases = self.vectoriser.get_feature_names_out()
         self.sizes = np.array([phrase.count(" ") + 1 for phrase in self.phrases])
         self.opinions = self.taught(np.arange(len(examples)))
@@ -79,10 +77,12 @@ class Panel:
         return Opinions(self.counts[numbers], self.examples.allowed[numbers], self.sizes)
 
     def count(self, lines: Sequence[Line]) -> Any:
-        return sparse.csr_array(self.vectoriser.transform(lines))
+        return scipy.sparse.csr_array(self.vectoriser.transform(lines))
 
     def chances(self, lines: Sequence[Line], opinions: Opinions | None = None) -> np.ndarray:
-        return softmax((opinions or self.opinions).features(self.count(lines)) @ self.weights, axis=1)
+        return scipy.special.softmax(
+            (opinions or self.opinions).features(self.count(lines)) @ self.weights, axis=1
+        )
 
     def _weights(self) -> np.ndarray:
         tables, answers = list[np.ndarray](), []
@@ -94,9 +94,9 @@ class Panel:
         flat = features.reshape(-1, features.shape[2])
 
         def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-            chances = softmax((flat @ weights).reshape(allowed.shape), axis=1)
+            chances = scipy.special.softmax((flat @ weights).reshape(allowed.shape), axis=1)
             right = (chances * allowed).sum(1, keepdims=True) + 1e-30
             slope = (chances - chances * allowed / right).ravel() @ flat
             return weights @ weights / 2 - np.log(right).sum(), slope + weights
 
-        return minimize(loss, np.zeros(flat.shape[1]), jac=True, method="L-BFGS-B").x
+        return scipy.optimize.minimize(loss, np.zeros(flat.shape[1]), jac=True, method="L-BFGS-B").x

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy.special import softmax
+import scipy
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -56,7 +56,7 @@ class Choice:
         if isinstance(self.model, LinearSVC):
             margins = self.model.decision_function(rows)
             margins = np.column_stack([-margins, margins]) if margins.ndim == 1 else margins
-            chances[:, self.model.classes_] = softmax(SHARPNESS * margins, axis=1)
+            chances[:, self.model.classes_] = scipy.special.softmax(SHARPNESS * margins, axis=1)
         else:
             chances[:, self.model.classes_] = self.model.predict_proba(rows)
         return chances

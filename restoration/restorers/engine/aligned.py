@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-from scipy import sparse
-from scipy.special import logsumexp
+import scipy
 
 from restoration.inscriptions.engine.tokens import GAP, PUNCTUATION, Line
 from restoration.restorers.engine.concordance import ANY, BLANK, CUT, EDGE, Concordance
@@ -83,7 +82,7 @@ class Stretches:
             sound = (bare.around[-1][first] != BLANK) & (bare.around[1][last] != BLANK)
             sound &= bare.places[last] - bare.places[first] == more
             scores = (joined(left[first], right[last]) * (1 + likeness[first]))[sound]
-            support.append(logsumexp(SHARPNESS * np.append(scores, 0)) / SHARPNESS)
+            support.append(scipy.special.logsumexp(SHARPNESS * np.append(scores, 0)) / SHARPNESS)
         return np.array(support)
 
 
@@ -91,13 +90,15 @@ def joined(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     return left + right + BOTH_SIDES * np.minimum(left, right)
 
 
-def _company(stream: np.ndarray, frequency: np.ndarray) -> sparse.csr_array:
+def _company(stream: np.ndarray, frequency: np.ndarray) -> "scipy.sparse.csr_array":
     """Each token's neighbours to the left and right, as a row that is shorter than 1 where they are few."""
     size, rare = len(frequency), frequency[stream] <= RARE
     neighbours, unseen = np.where(rare, BLANK, stream), np.where(rare, size, EDGE)
     rows = np.concatenate([stream[1:], stream[:-1], unseen[1:], unseen[:-1]])
     columns = np.tile(np.concatenate([neighbours[:-1], neighbours[1:] + size]), 2)
-    company = sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape=(size + 1, 2 * size))
+    company = scipy.sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape=(size + 1, 2 * size))
     spread = np.bincount(company.indices, minlength=2 * size)
     company.data = np.sqrt(company.data) * np.log((size + 2) / (spread[company.indices] + 1))
-    return sparse.csr_array(company / np.sqrt((company * company).sum(1) + 20)[:, None], dtype=np.float32)
+    return scipy.sparse.csr_array(
+        company / np.sqrt((company * company).sum(1) + 20)[:, None], dtype=np.float32
+    )

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import softmax
+import scipy
 
 from restoration.restorers.engine.prediction import Inventory, Prediction, Predictor, Query
 
@@ -40,7 +39,7 @@ class Mixture:
     def predict(self, queries: Sequence[Query]) -> list[Prediction]:
         predictions = []
         for said in self._opinions(queries):
-            chances, row = softmax(said.features @ self.weights), said.mean
+            chances, row = scipy.special.softmax(said.features @ self.weights), said.mean
             row[said.candidates] = 0
             row *= chances[-1] / (row.sum() + 1e-30)
             row[said.candidates] = chances[:-1]
@@ -64,11 +63,13 @@ class Mixture:
         features, right = np.array(tables), (np.arange(len(answers)), np.array(answers))
 
         def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-            chances, drift = softmax(features @ weights, axis=1), weights - self.weights
+            chances, drift = scipy.special.softmax(features @ weights, axis=1), weights - self.weights
             slope = np.einsum("nc,ncf->f", chances, features) - features[right].sum(0)
             return CAUTION * drift @ drift - np.log(chances[right]).sum(), slope + 2 * CAUTION * drift
 
-        return Mixture(self.members, minimize(loss, self.weights, jac=True, method="L-BFGS-B").x.tolist())
+        return Mixture(
+            self.members, scipy.optimize.minimize(loss, self.weights, jac=True, method="L-BFGS-B").x.tolist()
+        )
 
     def _opinions(self, queries: Sequence[Query]) -> list[Opinions]:
         answers = [member.predict(queries) for member in self.members] if queries else []

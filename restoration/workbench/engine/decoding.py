@@ -8,7 +8,7 @@ from itertools import takewhile
 from statistics import fmean
 
 import numpy as np
-from scipy.special import softmax
+import scipy
 
 from common.progress import N_, Progress, silent
 from restoration.inscriptions.engine.tokens import GAP, LOSS, Line, is_legible, unpunctuated
@@ -110,7 +110,7 @@ def lengths(formula: FormulaModel, before: Line, after: Line) -> np.ndarray:
     """The probability that a loss is 1, 2, ... graphs long, which a masked model must be told."""
     aligned = formula.stretches.support(before, after, LONGEST_LOSS)
     counted = np.log(counted_lengths(formula.bare, before, after) + 1e-300)
-    return softmax(np.log(PRIOR) + ALIGNED * aligned + COUNTED * counted)
+    return scipy.special.softmax(np.log(PRIOR) + ALIGNED * aligned + COUNTED * counted)
 
 
 def counted_lengths(bare: Concordance, before: Line, after: Line, width: int = 12) -> np.ndarray:

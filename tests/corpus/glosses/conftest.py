@@ -8,7 +8,7 @@ import pytest
 
 from common.reporter import Reporter
 from corpus.glosses.services import tables
-from corpus.lexicon.engine.lexicon import pack
+from corpus.lexicon.engine.table import pack
 from corpus.lexicon.models import LexiconTable
 
 GUANGYUN = """音韻地位,反切,字頭,釋義,釋義補充

@@ -1,7 +1,7 @@
 import pytest
 
 from corpus.engine.graphs import split
-from corpus.lexicon.engine.lexicon import pack
+from corpus.lexicon.engine.table import pack
 from corpus.lexicon.models import LexiconTable
 from corpus.parallels.models import SharedPassage
 from tests.corpus.parallels.passages import filler

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from common.progress import silent
 from corpus.editions.models import Work
 from corpus.editions.signals import texts_changed
-from corpus.lexicon.engine.lexicon import pack
+from corpus.lexicon.engine.table import pack
 from corpus.lexicon.models import LexiconTable
 from corpus.quotations.services import keeping
 from tests.corpus.parallels.passages import filler

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import softmax
+import scipy
 
 from common.errors import BadInput
 from variants.probes.engine.material import Material, Passages
@@ -40,7 +40,9 @@ class Chooser:
     def probabilities(self, passages: Passages) -> np.ndarray:
         by_layers = self.on_layers.logits(_side_by_side(passages, self.layers))
         by_neighbours = self.on_neighbours.logits(neighbour_features(passages.around))
-        return softmax((1 - NEIGHBOUR_SHARE) * by_layers + NEIGHBOUR_SHARE * by_neighbours, axis=1)
+        return scipy.special.softmax(
+            (1 - NEIGHBOUR_SHARE) * by_layers + NEIGHBOUR_SHARE * by_neighbours, axis=1
+        )
 
     def to_bytes(self) -> bytes:
         parts = {"layers": self.on_layers, "neighbours": self.on_neighbours}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
+import scipy
 from sklearn.feature_extraction import FeatureHasher
 
 from corpus.engine.text import Text
@@ -41,6 +41,6 @@ def surroundings(text: Text, positions: Sequence[int] | np.ndarray) -> list[Surr
     ]
 
 
-def neighbour_features(around: Sequence[Surroundings]) -> sparse.csr_matrix:
+def neighbour_features(around: Sequence[Surroundings]) -> "scipy.sparse.csr_matrix":
     """Hashed, so that every work has the same columns and a stored model needs no list of them."""
     return FeatureHasher(FEATURES, alternate_sign=False).transform(place.features() for place in around)

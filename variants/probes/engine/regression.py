@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy import sparse
-from scipy.special import softmax
+import scipy
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold
 from threadpoolctl import ThreadpoolController
@@ -33,7 +32,7 @@ class Linear:
 @_in_one_thread
 def fit(features: Features, forms: np.ndarray, kinds: int, c: float = 1.0) -> Linear:
     """There is a logit for each of `kinds` forms; one that was not in training is all but ruled out."""
-    columns = np.unique(features.indices) if sparse.issparse(features) else np.arange(features.shape[1])
+    columns = np.unique(features.indices) if scipy.sparse.issparse(features) else np.arange(features.shape[1])
     weights, bias = np.zeros((len(columns), kinds), np.float32), np.full(kinds, -30, np.float32)
     seen = np.unique(forms)
     bias[seen] = 0
@@ -53,14 +52,14 @@ def folds(samples: int, seed: int | None) -> list[tuple[np.ndarray, np.ndarray]]
 @_in_one_thread
 def cross_validate(features: Features, forms: np.ndarray, kinds: int, splits: Folds) -> np.ndarray:
     """Each sample's probabilities, from a regression that was not trained on its fold."""
-    if sparse.issparse(features):
+    if scipy.sparse.issparse(features):
         features = features[:, np.unique(features.indices)]
     elif len(features) < features.shape[1]:
         # The L2 penalty ignores rotations, so the samples' own span gives the same fit in fewer columns.
         features = np.transpose(np.linalg.qr(features.T, mode="r"))
     probabilities = np.empty((len(forms), kinds))
     for train, test in splits:
-        probabilities[test] = softmax(
+        probabilities[test] = scipy.special.softmax(
             fit(features[train], forms[train], kinds).logits(features[test]), axis=1
         )
     return probabilities

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 
 ALPHA = 0.05
 MEANINGFUL, POSITION, NONE = "meaningful", "position", "none"
@@ -27,11 +28,9 @@ class Score:
 
     @classmethod
     def counted(cls, right: int, total: int, baseline: float) -> "Score":
-        from scipy import stats  # Slow to import, and most processes only read scores.
-
-        low = stats.beta.ppf(ALPHA / 2, right, total - right + 1) if right else 0
-        high = stats.beta.ppf(1 - ALPHA / 2, right + 1, total - right) if right < total else 1
-        p_value = float(stats.binom.sf(right - 1, total, baseline)) if total else 1.0
+        low = scipy.stats.beta.ppf(ALPHA / 2, right, total - right + 1) if right else 0
+        high = scipy.stats.beta.ppf(1 - ALPHA / 2, right + 1, total - right) if right < total else 1
+        p_value = float(scipy.stats.binom.sf(right - 1, total, baseline)) if total else 1.0
         return cls(total, right / max(total, 1), float(baseline), p_value, float(low), float(high))
 
     @property
@@ -81,9 +80,7 @@ def dynasty_test(pairs: Iterable[tuple[str, str, bool]]) -> DynastyTest | None:
             table[int(first == second), int(passed)] += 1
     if not (table.sum(0).all() and table.sum(1).all()):
         return None
-    from scipy import stats
-
-    test = stats.chi2_contingency(table)
+    test = scipy.stats.chi2_contingency(table)
     different, same = table.tolist()
     reliable = bool(test.expected_freq.min() >= 5)
     return DynastyTest(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from restoration.inscriptions.engine.tokens import Line, is_legible, unpunctuated
 from restoration.restorers.engine.concordance import REACH, Concordance
@@ -67,7 +67,7 @@ class Lines:
         rows = np.repeat(np.arange(len(lines)), [len(line) for line in terms])
         norms = np.sqrt(np.bincount(rows, self.rarity[columns] ** 2, len(lines)))
         weights = self.rarity[columns] / norms[rows]
-        self.matrix = sparse.csc_array((weights, (rows, columns)), shape=(len(lines), len(frequency)))
+        self.matrix = scipy.sparse.csc_array((weights, (rows, columns)), shape=(len(lines), len(frequency)))
 
     def likeness(self, line: Line) -> np.ndarray:
         terms = self._terms(line)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from restoration.inscriptions.engine.glyphnet import GlyphNet
 from restoration.inscriptions.engine.spelling import loose
@@ -48,7 +48,7 @@ class Witnesses:
         self.key_totals = np.bincount(self.keys, self.written.totals)[self.keys]
         ones = np.ones(len(self.bare.graphs), dtype=np.float32)
         shape = len(inventory), len(lines)
-        self.holds = sparse.csr_array((ones, (self.bare.graphs, self.bare.owners)), shape=shape).sign()
+        self.holds = scipy.sparse.csr_array((ones, (self.bare.graphs, self.bare.owners)), shape=shape).sign()
         self.spread = self.holds.sum(1)
         self.variety = [self._variety(self.written, distance) for distance in (-1, 1)]
         self.lines = Lines(lines, self.fold)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from scipy.special import softmax
+import scipy
 
 from restoration.inscriptions.engine.glyphnet import GlyphNet
 from restoration.inscriptions.engine.tokens import Line
@@ -36,7 +36,9 @@ class Ranker:
         of_gaps = np.array([e.of_gap for e in found])[..., : len(self.weights["gap"])]
         scores = logits(self.weights, of_candidates, of_gaps)
         known, predictions = self.witnesses.known, []
-        for evidence, chances in zip(found, softmax(np.concatenate(scores, axis=1), axis=1), strict=True):
+        for evidence, chances in zip(
+            found, scipy.special.softmax(np.concatenate(scores, axis=1), axis=1), strict=True
+        ):
             row = evidence.rest
             row[evidence.candidates] = 0
             row *= chances[-1] / (row.sum() + 1e-12)
