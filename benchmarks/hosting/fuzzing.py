@@ -1,46 +1,73 @@
 """Run schemathesis, which pip installs, against the API of a throwaway site: as a visitor, and as staff."""
 
+import json
+import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
-from benchmarks.hosting.site import new_site, parser, report
+from benchmarks.hosting.site import Site, new_site, parser, report
 
 # Not positive_data_acceptance: a schema cannot say that a query must be Chinese, or a file an edition.
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 
 
+def furnish(site: Site) -> list[str]:
+    """As the tests do, with something for every route. Returns an address for each."""
+    site.env |= {"JIAOKAN_SOURCES": str(site.folder / "none")}
+    site.connect()
+    from django.conf import settings
+    from django.contrib.auth.models import User
+    from django.test import Client
+
+    from tests.jiaokan.whole_site import tour
+    from tests.variants.calendars import write_attentive_bert
+
+    site.env["JIAOKAN_ENCODERS"] = encoder = write_attentive_bert(site.folder)
+    settings.JIAOKAN_ENCODERS = [encoder]
+    site.staff_headers()
+    (client := Client(HTTP_HOST="127.0.0.1")).force_login(User.objects.get())
+    tour.fill(client)
+    return [unquote(urlsplit(address).path) for address in tour.api_addresses().values()]
+
+
+def real_keys(paths: Iterable[str], addresses: list[str]) -> Iterator[str]:
+    """Schemathesis's settings. With a made-up key, an operation would answer 404 before it read the rest."""
+    for path in (path for path in paths if "{" in path):
+        pattern = re.compile(re.sub(r"\{(\w+)\}", r"(?P<\1>[^/]+)", path))
+        keys = next(filter(None, map(pattern.fullmatch, addresses))).groupdict()
+        given = ", ".join(f'"path.{name}" = {json.dumps(key)}' for name, key in keys.items())
+        yield f'[[operations]]\ninclude-path = "{path}"\nparameters = {{ {given} }}\n'
+
+
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--examples", type=int, default=50, help="for each operation")
+    arguments.add_argument("--only", default="", help="a pattern of paths")
     options = arguments.parse_args()
     with new_site(options.stack, JIAOKAN_JOBS_PER_HOUR="1000000", JIAOKAN_SECONDS_PER_HOUR="0") as site:
-        site.connect(sample=True)
-        site.start(workers=False)
+        addresses = furnish(site)
+        site.start(workers=False, webs=1)
         schema = site.get("/api/v1/schema/", headers={"Accept": "application/json"}).json()
-        command = [
-            shutil.which("schemathesis") or Path(sys.executable).with_name("schemathesis"),
-            "run",
-            f"{site.addresses[0]}/api/v1/schema/",
-        ]
-        command += [
-            f"--checks={CHECKS}",
-            f"--max-examples={options.examples}",
-            "--seed=0",
-            "--max-redirects=0",
-        ]
-        command += ["--phases=coverage,fuzzing", "--generation-database=none"]
+        (keys := site.folder / "keys.toml").write_text("\n".join(real_keys(schema["paths"], addresses)))
+        program = shutil.which("schemathesis") or Path(sys.executable).with_name("schemathesis")
+        made_up = [program, "run", f"{site.addresses[0]}/api/v1/schema/", f"--checks={CHECKS}", "--seed=0"]
+        made_up += [f"--max-examples={options.examples}", "--max-redirects=0"]
+        made_up += ["--phases=coverage,fuzzing", "--generation-database=none"]
+        real = [program, f"--config-file={keys}", *made_up[1:], f"--include-path-regex={options.only or '/'}"]
         staff = [f"--header={name}: {value}" for name, value in site.staff_headers().items()]
         # Deleting comes last, so that the other operations have something to answer about.
         runs = {
-            "visitor": [],
-            "staff": [*staff, "--exclude-method=DELETE"],
-            "staff_deleting": [*staff, "--include-method=DELETE"],
+            "visitor": real,
+            "staff": [*real, *staff, "--exclude-method=DELETE"],
+            "staff_with_any_key": [*made_up, *staff, f"--include-path-regex=^(?=.*[{{]).*(?:{options.only})"],
         }
         passed = {
-            name: subprocess.call([*command, *flags], cwd=site.folder, stdout=sys.stderr) == 0
-            for name, flags in runs.items()
+            name: subprocess.call(command, cwd=site.folder, stdout=sys.stderr) == 0
+            for name, command in runs.items()
         }
         if not all(passed.values()):
             print(site.log_tail(), file=sys.stderr)

@@ -98,7 +98,9 @@ class _Book:
         self.juan = [
             own for own in zip(text.juan.labels or [""], firsts, ends, strict=True) if own[1] < own[2]
         ]
-        self.siku_heads = [n for n in self._lines_with(_SIKU) if self._is_siku_head(self.lines[n])]
+        self.siku_heads = [
+            n for n in self._lines_with(re.compile("四庫全")) if self._is_siku_head(self.lines[n])
+        ]
         self.is_siku = bool(self.siku_heads) and len(self.siku_heads) >= len(self.juan) / 4
         self.titles = self._juan_titles()
         self._last_title = max((n for n in self.titles if not _COLOPHON.match(self.lines[n])), default=-1)

@@ -23,22 +23,25 @@ def witnesses(seed, meaningful=True, in_runs=False):
     return plain, careful
 
 
-@pytest.fixture(scope="session")
-def attentive_bert(tmp_path_factory):
+def write_attentive_bert(folder):
     """A random BERT hardly looks at the context, so this one is made to copy the words that it knows."""
     import torch
 
     from corpus.engine.encoder.model import load_encoder
 
-    folder = tiny_bert(tmp_path_factory.mktemp("bert"), "法代歷", window=32, width=16)
-    encoder = load_encoder([folder], "cpu")
+    encoder = load_encoder([tiny_bert(folder / "random", "法代歷", window=32, width=16)], "cpu")
     with torch.no_grad():
         encoder.model.bert.embeddings.position_embeddings.weight.zero_()
         for layer in encoder.model.bert.encoder.layer:
             layer.attention.self.value.weight.copy_(3 * torch.eye(16))
             layer.attention.output.dense.weight.copy_(3 * torch.eye(16))
-    encoder.save(folder := tmp_path_factory.mktemp("attentive"))
-    return str(folder)
+    encoder.save(folder / "attentive")
+    return str(folder / "attentive")
+
+
+@pytest.fixture(scope="session")
+def attentive_bert(tmp_path_factory):
+    return write_attentive_bert(tmp_path_factory.mktemp("bert"))
 
 
 @pytest.fixture

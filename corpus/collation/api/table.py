@@ -56,7 +56,10 @@ class ExportView(APIView):
     @extend_schema(
         operation_id="works_table_export",
         parameters=[shapes.WitnessesQuery, OpenApiParameter("form", location="path", enum=list(FORMATS))],
-        responses={(200, "*/*"): OpenApiTypes.STR},
+        responses={
+            (200, media_type): OpenApiTypes.OBJECT if suffix == "json" else OpenApiTypes.STR
+            for suffix, media_type in FORMATS.values()
+        },
     )
     def get(self, request: Request, pk: str, form: str) -> StreamingHttpResponse:
         """The whole table as CSV, as CollateX's JSON, or as one TEI document."""

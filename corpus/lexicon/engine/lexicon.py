@@ -4,7 +4,7 @@ import hashlib
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, product
 from typing import NamedTuple
 
@@ -24,6 +24,8 @@ CITATIONS = {
 }
 # Of the 21,000 commonest graphs, a phonetic is a part of up to about this many, and a radical of hundreds.
 RARE = 100
+RECENT = 4096
+"""So many graphs are kept unpacked."""
 _COMMONEST = [chr(code) for code in range(0x4E00, 0xA000)]
 
 
@@ -60,6 +62,7 @@ class Lexicon:
     def __init__(self, packed: Mapping[str, bytes] | None = None) -> None:
         self._packed = dict(packed or {})
         self._tables: dict[str, Table] = {}
+        self.readings, self.rows = lru_cache(RECENT)(self._readings), lru_cache(2 * RECENT)(self._rows)
 
     @classmethod
     def of(cls, **tables: Rows) -> "Lexicon":
@@ -87,11 +90,11 @@ class Lexicon:
             self._tables[key] = Table(self._packed.get(key) or pack({}))
         return self._tables[key]
 
-    def rows(self, key: str, graph: str) -> list:
+    def _rows(self, key: str, graph: str) -> list:
         table = self._table(key)
         return table.rows(graph) or table.rows(_plain(graph))
 
-    def readings(self, graph: str) -> list[Reading]:
+    def _readings(self, graph: str) -> list[Reading]:
         """In Old Chinese."""
         return [Reading._make([*row, key]) for key in (DPHON, SCHUESSLER) for row in self.rows(key, graph)]
 

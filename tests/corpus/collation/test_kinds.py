@@ -93,3 +93,13 @@ def test_the_published_tables_change_none_of_them(db, sources):
     starter.load(Reporter())
     services.load(Reporter())
     assert_required(site_judge())
+
+
+def test_the_quick_question_has_the_same_answer_as_the_whole_verdict():
+    graphs = sorted({*"胃謂聖正者也有又", *"".join(REQUIRED.values()).replace(" ", "")})
+    facing = {"聖": Counter("正正"), "正": Counter("聖聖")}
+    pairs = [(a, b) for a in graphs for b in graphs if a != b]
+    slow, quick = (Judge(lexicon=LEXICON, facing=facing) for _ in range(2))
+    one_word = [pair for pair in pairs if slow.graphs(*pair).kind.key in ("graphic", "loan")]
+    assert [pair for pair in pairs if quick.is_one_word(*pair)] == one_word
+    assert {("胃", "謂"), ("又", "有"), ("聖", "正"), ("寶", "寳")} <= set(one_word)

@@ -123,3 +123,11 @@ def test_the_loans_are_read_from_their_publishers_archive(tmp_path):
         archive.writestr("base/tongjia_links.jsonl", FILES["tongjiazi"])
         archive.writestr("__MACOSX/base/._tongjia_links.jsonl", "")
     assert services.read_table(path, services.TABLES["tongjiazi"][1]) == {"度": ["渡"]}
+
+
+def test_a_table_gives_each_graph_its_own_rows_and_others_none():
+    rows = {"之": [["a", 1]], "𠀀": ["b"], "&KR0007;": [[], {"c": None}], "⿰木木": ["林"], "一": []}
+    lexicon = Lexicon.of(own=rows)
+    assert {graph: lexicon.rows("own", graph) for graph in rows} == rows
+    assert [lexicon.rows("own", graph) for graph in ("々", "也", "&KR0008;", "⿰木林")] == [[]] * 4
+    assert lexicon.rows("absent", "之") == []

@@ -52,7 +52,7 @@ class Grid:
 
     def __init__(self, table: Table, texts: Mapping[str, Text], names: Sequence[str]) -> None:
         positions = np.array([table.positions(name) for name in names])
-        self.positions = np.ascontiguousarray(positions[:, (positions != GAP).any(axis=0)])
+        self.positions = positions.compress((positions != GAP).any(axis=0), axis=1)
         self.present = self.positions != GAP
         self.own_layers = [layers_to_compare(texts[name]) for name in names]
         """By position in each witness, and not by column."""
@@ -76,10 +76,9 @@ class Grid:
         self._find_long_lacunae()
 
     def _spread(self, values: Sequence[np.ndarray], dtype: type) -> np.ndarray:
-        spread: np.ndarray = np.zeros(self.positions.shape, dtype)
-        for row, own, present, positions in zip(spread, values, self.present, self.positions, strict=True):
-            row[present] = own[positions[present]]
-        return spread
+        # GAP takes the zero at the end.
+        each = zip(values, self.positions, strict=True)
+        return np.array([np.append(own, np.zeros(1, own.dtype)).take(at) for own, at in each], dtype)
 
     def _straighten(self, witness: int) -> Iterator[tuple[int, int]]:
         columns = np.flatnonzero(self.present[witness])
@@ -94,9 +93,11 @@ class Grid:
     def _notes_to_compare(self) -> np.ndarray:
         """A long passage that only some set as a note counts as one in all, so that it can be collated."""
         in_note = self.layers == NOTE
-        shared = np.flatnonzero(self.legible.sum(axis=0) > 1)
-        noted, legible = in_note[:, shared], self.legible[:, shared]
-        spans = spans_of((noted & legible).any(axis=0) & (~noted & legible).any(axis=0))
+        is_mixed = (in_note & self.legible).any(axis=0) & (~in_note & self.legible).any(axis=0)
+        if np.count_nonzero(is_mixed) < PART:
+            return in_note
+        shared = np.flatnonzero(self.legible.sum(axis=0, dtype=np.int16) > 1)
+        spans = spans_of(is_mixed[shared])
         columns = shared[cells_of(spans[spans[:, 1] - spans[:, 0] >= PART])]
         in_note[:, columns] = self.present[:, columns]
         return in_note

@@ -190,6 +190,24 @@ class Judge:
             verdict = self._verdicts[a, b] = Verdict(kind, evidence)
         return verdict
 
+    def is_one_word(self, a: str, b: str) -> bool:
+        """Graphic or a loan. It is quicker than `graphs`, since most pairs need no look at their shapes."""
+        a, b = sorted((a, b), key=code_of)
+        if (a, b) not in self._verdicts:
+            if self._spelling(a, b):
+                return True
+            if not any(self._may_be_lent(x, y) for x, y in product(self._read_as(a), self._read_as(b))):
+                return False
+        return self.graphs(a, b).kind in (Kind.GRAPHIC, Kind.LOAN)
+
+    def _may_be_lent(self, x: str, y: str) -> bool:
+        return bool(
+            {x, y} in COMMON_LOANS or self.lexicon.sound(x, y, SAME_SERIES) or self.lexicon.loan(x, y)
+        )
+
+    def _read_as(self, graph: str) -> list[str]:
+        return sorted(self.words(graph)) or [self._habit(graph) or graph]
+
     def grounds(self, graphs: Set[str]) -> list[object]:
         """All that the dictionaries contribute to a verdict on any two of these graphs."""
         links_of = self.graphic.table.links_of
@@ -233,7 +251,7 @@ class Judge:
     def _judge(self, a: str, b: str) -> Verdict:
         if evidence := self._spelling(a, b):
             return Verdict(Kind.GRAPHIC, evidence)
-        words = [sorted(self.words(graph)) or [self._habit(graph) or graph] for graph in (a, b)]
+        words = [self._read_as(a), self._read_as(b)]
         verdicts = [self._between_words(a, b, x, y) for x, y in product(*words)]
         verdict = min(verdicts, key=lambda verdict: (verdict.kind, not verdict.evidence))
         unread = [graph for graph in (a, b) if ENTITY.fullmatch(graph) and [graph] in words]

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from corpus.collation.engine.apparatus.grid import NOTE, Grid, Lack
-from corpus.collation.engine.apparatus.kinds import AGREES, Judge, Kind, Verdict, Wording
+from corpus.collation.engine.apparatus.kinds import AGREES, Judge, Verdict, Wording
 from corpus.collation.engine.table import Table
 from corpus.engine.alignment.runs import GAP
 from corpus.engine.graphs import spell
@@ -217,8 +217,7 @@ class Places:
         return np.column_stack([columns[firsts], columns[np.append(firsts[1:], len(columns)) - 1] + 1])
 
     def _is_one_word(self, a: int, b: int) -> bool:
-        kind = self.judge.graphs(spell(a, self._spellings), spell(b, self._spellings)).kind
-        return kind in (Kind.GRAPHIC, Kind.LOAN)
+        return self.judge.is_one_word(spell(a, self._spellings), spell(b, self._spellings))
 
 
 def _with_gaps_assigned(sorts: np.ndarray, adjoins: np.ndarray) -> np.ndarray:
