@@ -7,19 +7,18 @@ import os
 from collections import Counter
 from pathlib import Path
 
-from restoration.inscriptions.engine import copies, notation, tables, vessels
+from restoration.inscriptions.engine import copies, notation, vessels
 from restoration.inscriptions.engine.finding import maker_key
 from restoration.inscriptions.engine.revising import Particulars
+from restoration.inscriptions.engine.tables.inscriptions import JICHENG, read_inscriptions
 
 
 def main() -> None:
     path = Path(os.environ["JIAOKAN_SOURCES"]) / "bird/data/dating.csv"
-    records = dict.fromkeys(
-        (it.number, it.text) for it in tables.read_inscriptions(path.read_bytes(), path.name)
-    )
+    records = dict.fromkeys((it.number, it.text) for it in read_inscriptions(path.read_bytes(), path.name))
     counts, texts = Counter({"inscriptions": len(records)}), []
     for number, text in records:
-        signs, it = notation.read(text), Particulars(text, catalogue=tables.JICHENG, number=number)
+        signs, it = notation.read(text), Particulars(text, catalogue=JICHENG, number=number)
         known, derived = vessels.well_known(it, signs), vessels.from_formula(signs)
         texts.append(copies.Text(vessels.plain(signs), maker_key(vessels.identify(it, signs).maker)))
         if not known.name:

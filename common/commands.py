@@ -15,6 +15,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.dispatch import Signal
 from filelock import FileLock
 from tqdm import tqdm
 
@@ -22,12 +23,16 @@ from common.errors import BadInput
 from common.outages import outage
 from common.reporter import Reporter
 
+database_ready = Signal()
+"""Sent as each command starts, with `using`, whether or not it had to migrate."""
+
 
 def migrate_if_needed() -> None:
     with FileLock(settings.JIAOKAN_HOME / "migrate.lock"):
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        database_ready.send(None, using=connection.alias)
 
 
 def _expanded(value: Any) -> Any:

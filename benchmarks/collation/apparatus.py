@@ -71,7 +71,7 @@ def measure(path: Path, misses: bool) -> Counter[str]:
     }
     counts: Counter[str] = Counter()
     for start, end, readings in entries:
-        lemma = "".join(base.graphs(start, end))
+        lemma = base.wording(start, end)
         differing = {name: text for name, text in readings.items() if text != lemma and name in texts}
         found = [
             outcome(base, (start, end, text), theirs[name], ours[name]) for name, text in differing.items()

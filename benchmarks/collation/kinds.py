@@ -53,8 +53,8 @@ def draw(apparatuses: dict, path: Path) -> None:
         writer.writerow(["work", "start", "before", "lemma", "reading", "after", "label"])
         for work, entry in random.Random(SEED).sample(pool, ENTRIES):
             text, [reading] = apparatuses[work].text, entry.readings.values()
-            before = "".join(text.graphs(entry.start - CONTEXT, entry.start))
-            after = "".join(text.graphs(entry.end, entry.end + CONTEXT))
+            before = text.wording(entry.start - CONTEXT, entry.start)
+            after = text.wording(entry.end, entry.end + CONTEXT)
             writer.writerow([work, entry.start, before, entry.lemma, reading.text, after, ""])
     print(f"{ENTRIES} of the {len(pool):,} main-text entries of {len(apparatuses)} works")
 

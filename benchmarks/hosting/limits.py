@@ -37,7 +37,7 @@ def oversized() -> Iterator[tuple[str, str, bool, dict[str, Any]]]:
     from corpus.search.engine import query
     from corpus.search.services import concordance
     from restoration.inscriptions.engine import notation
-    from restoration.inscriptions.engine import tables as inscriptions
+    from restoration.inscriptions.engine.tables import glyph_nets, inscriptions
     from restoration.workbench.engine import damage
     from restoration.workbench.services import restoring
     from tagging.engine.treebanks import formats
@@ -79,7 +79,7 @@ def oversized() -> Iterator[tuple[str, str, bool, dict[str, Any]]]:
     yield "table: rows", "dictionaries", True, file(pairs(tables.MAX_ROWS * TIMES), name="a.csv")
     rows = "text\n" + "王\n" * inscriptions.MAX_INSCRIPTIONS * TIMES
     yield "inscriptions", "inscriptions", True, file(rows, "files", "a.csv")
-    yield "glyph net", "glyph-clusters", True, file(pairs(inscriptions.MAX_EDGES * TIMES), "files", "Yin.csv")
+    yield "glyph net", "glyph-clusters", True, file(pairs(glyph_nets.MAX_EDGES * TIMES), "files", "Yin.csv")
     tags = "".join(f"王/T{n}\n" for n in range(formats.MAX_TAGS * TIMES))
     yield "tags", "treebanks", True, file(tags, "files") | {"data": {"name": "many"}}
 

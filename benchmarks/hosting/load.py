@@ -28,7 +28,7 @@ def addresses(chance: random.Random) -> dict[str, list[str]]:
         return chance.sample(list(rows), min(most, len(rows)))
 
     places = [(e, chance.randrange(e.length)) for e in some(Edition.objects.all(), 100)]
-    phrases = ["".join(e.text.graphs(at, at + chance.randint(2, 8))) for e, at in places for _ in range(3)]
+    phrases = [e.text.wording(at, at + chance.randint(2, 8)) for e, at in places for _ in range(3)]
     alignments = some(Alignment.objects.filter(aligned__gt=0), 50)
     return {
         "lists": ["/", "/works/", "/profiles/", "/inscriptions/", "/glyphs/", "/jobs/"],

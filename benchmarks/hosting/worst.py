@@ -17,7 +17,7 @@ ODD_VALUES = ["", "-1", "9" * 30, "²", "nan", "\ud800", "[⿰木", "之" * 7000
 def queries(work: Any, second: Any) -> dict[str, list[dict[str, Any]]]:
     """By the names of the routes that take them. `work` and `second` are the two longest works."""
     edition = work.editions.order_by("-length").first()
-    last, text = edition.length - 1, "".join(edition.text.graphs(50_000, 52_000))
+    last, text = edition.length - 1, edition.text.wording(50_000, 52_000)
     most = {"page_size": 500, "context": 100}
     searches = [
         {"q": "之", "sort": "left", **most},

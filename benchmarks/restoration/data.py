@@ -12,7 +12,8 @@ from safetensors.numpy import load_file, save_file
 from benchmarks.runs import kept_for
 from restoration.dating.engine.examples import wording
 from restoration.inscriptions.engine.glyphnet import GlyphNet
-from restoration.inscriptions.engine.tables import read_glyph_net, read_lines
+from restoration.inscriptions.engine.tables.glyph_nets import read_glyph_net
+from restoration.inscriptions.engine.tables.inscriptions import read_lines
 from restoration.inscriptions.engine.tokens import Line
 from restoration.restorers.engine.neural.masking import hold_out
 from restoration.restorers.engine.ranker.fitting import Table, fit, tabulate

@@ -59,7 +59,7 @@ class DifferenceSerializer(serializers.Serializer):
 
 def difference(comparison: Comparison, segment: Segment) -> dict[str, Any]:
     def reading(edition: Edition, start: int, end: int) -> dict[str, Any]:
-        text = "".join(edition.text.graphs(start, min(end, start + LONGEST_READING)))
+        text = edition.text.wording(start, min(end, start + LONGEST_READING))
         return {"start": start, "end": end, "page": edition.text.pages.at(start), "text": text}
 
     return {

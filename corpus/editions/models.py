@@ -14,6 +14,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from common.access import is_editor
+from corpus.editions.engine.licences import KANRIPO_CREDITS, kanripo_licence
 from corpus.engine.text import Text
 
 CACHED_GRAPHS = 2_500_000
@@ -159,7 +160,13 @@ class Edition(models.Model):
 
     @property
     def licence(self) -> str:
-        return self.report.get("licence", "")
+        stated = self.report.get("licence", "")
+        return kanripo_licence(self.work_id, self.witness, stated) if self.is_kanripo else stated
+
+    @property
+    def credit(self) -> str:
+        """For a file that holds its text."""
+        return KANRIPO_CREDITS.get(self.licence, self.licence) if self.is_kanripo else self.licence
 
     @cached_property
     def text(self) -> Text:

@@ -237,7 +237,7 @@ class Text:
         lost = np.isin(self.codes, LACUNA_CODES)
         signs = np.flatnonzero(((self.codes == ord("闕")) | (self.codes == ord("缺"))) & self.in_note)
         for start, end in self.notes[np.unique(self.notes[:, 0].searchsorted(signs, side="right") - 1)]:
-            if end - start <= 10 and _GAP_NOTE.fullmatch("".join(self.graphs(start, end))):
+            if end - start <= 10 and _GAP_NOTE.fullmatch(self.wording(start, end)):
                 lost[start:end] = True
         return lost
 

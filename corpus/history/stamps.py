@@ -83,6 +83,12 @@ def drop_triggers(using: str, plan: Collection[object] = (), **signal: Any) -> N
                     cursor.execute(f"DROP TRIGGER IF EXISTS stamp_{table}_{event}")
 
 
+def restore_triggers(using: str, **signal: Any) -> None:
+    """A migration that was cut short has left SQLite without them."""
+    if connections[using].vendor == "sqlite":
+        add_triggers(using)
+
+
 def version() -> frozenset[int]:
     """Changes with any watched row."""
     with connection.cursor() as cursor:

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from common.web.forms import EncodingField, FilesField
 from restoration.inscriptions.engine.notation import MAX_CHARACTERS
 from restoration.inscriptions.engine.revising import DESCRIPTION
-from restoration.inscriptions.engine.tables import MAX_NAMES, MAX_NUMBER
+from restoration.inscriptions.engine.tables.inscriptions import MAX_NAMES, MAX_NUMBER
 from restoration.inscriptions.engine.vessels import Vessel
 from restoration.inscriptions.models import DYNASTIES, ERAS, PHASES
 

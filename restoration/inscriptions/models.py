@@ -13,7 +13,7 @@ from restoration.inscriptions.engine import notation, periods, vessels
 from restoration.inscriptions.engine.finding import measures
 from restoration.inscriptions.engine.glyphnet import Edge
 from restoration.inscriptions.engine.revising import Particulars
-from restoration.inscriptions.engine.tables import MAX_NAMES
+from restoration.inscriptions.engine.tables.inscriptions import MAX_NAMES
 
 BIRD = "BIRD"
 PARTICULARS = [field.name for field in fields(Particulars)]

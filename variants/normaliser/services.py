@@ -14,7 +14,6 @@ from common.errors import BadInput
 from common.files.decoding import typed_or_uploaded
 from common.progress import N_
 from common.reporter import Reporter
-from corpus.collation.services.exports import KANRIPO_CREDIT
 from corpus.dictionaries.models import Dictionary
 from corpus.dictionaries.services.lookup import dictionary_table
 from corpus.editions.models import Edition, Work
@@ -84,7 +83,7 @@ def normalise_edition(
         "revision": edition.revision,
         "digest": edition.digest,
         "is_sample": edition.work.is_sample,
-        "credit": KANRIPO_CREDIT if edition.is_kanripo else "",
+        "credit": edition.credit,
     }
     return result
 

@@ -53,6 +53,9 @@ class Probe(models.Model):
         return f"{self.profile} in {self.work_id}"
 
     def get_absolute_url(self) -> str:
+        pair = {"source_edition": self.source_edition_id, "target_edition": self.target_edition_id}
+        if self.out_of_date and not WorkProfile.objects.filter(profile__slug=self.profile, **pair).exists():
+            return self.work.get_absolute_url()  # The verdict has outlived its profile.
         return f"{profile_url(self.profile, self.source_edition, self.target_edition)}#probe"
 
     @property

@@ -118,7 +118,7 @@ def _opening(text: Text, low: int, stretch: _Stretch, lacks_before_it: int) -> i
     marked = [at for at, mark in text.marks.between(max(low, wanted - 3), min(high, wanted + 2) + 1) if mark]
     if marked:
         return after_note(text, min(marked, key=lambda at: abs(at - wanted)))
-    lead = "".join(text.graphs(max(low, wanted - 2), wanted))
+    lead = text.wording(max(low, wanted - 2), wanted)
     return after_note(text, wanted - next((len(word) for word in _OPENERS if lead.endswith(word)), 0))
 
 

@@ -32,7 +32,7 @@ def _prints_title(work: Work, typed: str) -> bool:
         headings = [Typed(f"{typed} juan")]
     for edition in work.editions.all():
         for start in edition.text.juan.starts[:_FIRST_JUAN].tolist():
-            head = "".join(edition.text.graphs(start, start + _JUAN_HEAD))
+            head = edition.text.wording(start, start + _JUAN_HEAD)
             if any(heading.is_in(head) for heading in headings):
                 return True
     return False

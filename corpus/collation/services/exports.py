@@ -24,7 +24,6 @@ from jobs.services.prepared import Prepared
 FORMATS = {"csv": ("csv", "text/csv"), "collatex": ("json", "application/json"), "tei": ("xml", MEDIA_TYPE)}
 QUICK_GRAPHS = 30_000
 """A request may itself write out so many. A longer file is made by a worker, and kept."""
-KANRIPO_CREDIT = "Text from the Kanseki Repository (https://www.kanripo.org/), under CC BY-SA 4.0."
 SAMPLE_WARNING = "Made up: not for citation. This is a model-written sample."
 
 
@@ -150,10 +149,7 @@ def tei(collated: Collated, apparatus: Apparatus) -> Iterator[str]:
 def _described(collated: Collated, names: Iterable[str]) -> tuple[Header, dict[str, str]]:
     work, method, graphic = collated.work, collated.method, graphic_variants()
     editions = {name: collated.editions[name] for name in names}
-    credits = [
-        KANRIPO_CREDIT if edition.is_kanripo else getattr(edition, "licence", "")
-        for edition in editions.values()
-    ]
+    credits = [edition.credit for edition in editions.values()]
     sources = ", ".join(sorted({link.source for link in graphic.table.links}))
     header = Header(
         work.title,

@@ -87,7 +87,7 @@ class Lending:
         while end and self.base.in_note[end - 1]:
             end -= 1
         low = self._lines[bisect_left(self._lines, end) - 1] if end else 0
-        is_like = is_heading("".join(self.base.graphs(low, end)), title)
+        is_like = is_heading(self.base.wording(low, end), title)
         return (low, end) if is_like and self._is_spare(low, end) else None
 
     def between_words(self, first: str, last: str) -> tuple[int, int] | None:

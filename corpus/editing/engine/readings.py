@@ -172,7 +172,7 @@ class Collation:
         start = max(
             (at for at, mark in before if "\n" in mark), default=max(lemma.start - _LONGEST_HEADING, 0)
         )
-        line = "".join(self.base.graphs(start, lemma.end))
+        line = self.base.wording(start, lemma.end)
         return {name: one for name, one in readings.items() if not is_heading(line, titles.get(name) or "")}
 
     @cached_property

@@ -155,7 +155,7 @@ def _record(
         text = decision.adopted if action and action.changes_text else place.graphs
         what, change = _DONE[action], {"before": "".join(place.text), "after": "".join(text), "why": now}
     shown = "".join(place.graphs[:12]) + "…" * (len(place.graphs) > 12)
-    before = "".join(bench.draft.base.graphs(lemma.start - 2, lemma.start))
+    before = bench.draft.base.wording(lemma.start - 2, lemma.start)
     return record(
         bench.edition.subject, what, user, link=bench.url(lemma), lemma=f"{before}「{shown}」", **change
     )

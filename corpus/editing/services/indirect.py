@@ -44,7 +44,7 @@ class Offer:
 
     @property
     def opening(self) -> str:
-        return "".join(self.source.text.graphs(self.start, min(self.end, self.start + 24))) + "…"
+        return self.source.text.wording(self.start, min(self.end, self.start + 24)) + "…"
 
 
 def parts_to_search(bench: Bench) -> list[np.ndarray]:

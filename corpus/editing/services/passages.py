@@ -60,7 +60,7 @@ def located(sources: Mapping[str, Edition], passage: Passage) -> tuple[tuple[int
 def named(base: Edition, ends: list[dict[str, Any]]) -> str:
     """A passage by its first and last words. The whole work has no name."""
     start, end = span_of(base, ends)
-    first, last = ("".join(base.text.graphs(at, at + 6)) for at in (start, end - 6))
+    first, last = (base.text.wording(at, at + 6) for at in (start, end - 6))
     return f"{first}……{last}" if ends else ""
 
 

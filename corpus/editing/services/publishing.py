@@ -31,8 +31,6 @@ from corpus.editions.models import Gaiji
 from corpus.history.services import record
 from jobs.services.prepared import Prepared, forget
 
-KANRIPO = "CC BY-SA 4.0 (Kanseki Repository)"
-
 
 class Form(NamedTuple):
     extension: str
@@ -82,7 +80,7 @@ def book_of(bench: Bench) -> Book:
 
 def _credit(bench: Bench) -> str:
     texts = bench.sources.texts.values()
-    terms = filter(None, dict.fromkeys(one.licence or KANRIPO * one.is_kanripo for one in texts))
+    terms = filter(None, dict.fromkeys(one.licence for one in texts))
     sample = "此爲虛構示例，不可引用。" * any(one.work.is_sample for one in texts)
     return sample + (f"電子文本：{named}" if (named := "; ".join(terms)) else "")
 

@@ -82,7 +82,7 @@ def spliced(text: Text, start: int, end: int, graphs: Sequence[str], leads: bool
     new = replace(text, **changed, codes=codes, spellings=text.spellings | spellings_of(graphs))
     for title in text.titles[(text.titles[:, 0] <= end) & (text.titles[:, 1] >= start)]:
         low, high = moved(title, False).tolist()
-        new = _retitled(new, low, "".join(text.graphs(*title.tolist())), "".join(new.graphs(low, high)))
+        new = _retitled(new, low, text.wording(*title.tolist()), new.wording(low, high))
     return new
 
 

@@ -127,8 +127,8 @@ def _carry_corrections(edition: Edition, earlier: Edition, user: Any) -> Edition
             edition.work.subject,
             TO_REVIEW,
             user,
-            before="".join(imported.text.graphs(*change[:2])),
-            after="".join(corrected.text.graphs(*change[2:])),
+            before=imported.text.wording(*change[:2]),
+            after=corrected.text.wording(*change[2:]),
             link=corrected.passage_url(min(change.new_start, corrected.length - 1), change.new_end),
             witness=edition.witness,
         )
@@ -160,7 +160,7 @@ def correct(edition: Edition, anchor: Anchor, typed: str, why: str, user: Any) -
         if (whole := with_repetitions(edition.text, start, end)) != (start, end):
             raise BadInput(
                 "These graphs are part of a repetition. Correct all of it, as it is read: {graphs}.",
-                graphs="".join(edition.text.graphs(*whole)),
+                graphs=edition.text.wording(*whole),
             )
         edits = edits_of(edition.text, start, end, graphs)
         text, step = edited(edition.text, edits), step_of(edition.length, edits)

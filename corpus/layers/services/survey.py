@@ -60,7 +60,7 @@ def _pieces(edition: Edition) -> list[Piece]:
             start,
             end,
             OF_THE_SIKU.dynasty if is_siku else "",
-            "".join(edition.text.graphs(start, min(end, start + OPENING))),
+            edition.text.wording(start, min(end, start + OPENING)),
             edition.passage_url(start, min(end, start + OPENING)),
         )
         for start, end, kind, is_siku in edition.text.paratext

@@ -11,7 +11,7 @@ from restoration.inscriptions.engine import notation, vessels
 from restoration.inscriptions.engine.notation import Sign
 from restoration.inscriptions.engine.revising import Particulars
 from restoration.inscriptions.engine.spelling import search_key
-from restoration.inscriptions.engine.tables import JICHENG
+from restoration.inscriptions.engine.tables.inscriptions import JICHENG
 from restoration.inscriptions.engine.tokens import LOSS, unpunctuated
 
 CAST, READ, EITHER = "cast", "read", "either"

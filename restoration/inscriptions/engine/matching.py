@@ -13,7 +13,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from restoration.inscriptions.engine.revising import Particulars
-from restoration.inscriptions.engine.tables import JICHENG
+from restoration.inscriptions.engine.tables.inscriptions import JICHENG
 
 ALIKE = 0.5
 VERY_ALIKE = 0.75

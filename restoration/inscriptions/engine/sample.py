@@ -3,7 +3,7 @@
 from itertools import product
 
 from restoration.inscriptions.engine.glyphnet import Edge
-from restoration.inscriptions.engine.tables import Record
+from restoration.inscriptions.engine.tables.inscriptions import Record
 
 CATALOGUE = "sample"
 SOURCE = "model-written sample"

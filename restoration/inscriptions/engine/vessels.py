@@ -13,7 +13,7 @@ from rapidfuzz import fuzz
 from restoration.inscriptions.engine.notation import Sign, read
 from restoration.inscriptions.engine.revising import Particulars
 from restoration.inscriptions.engine.spelling import search_key
-from restoration.inscriptions.engine.tables import JICHENG
+from restoration.inscriptions.engine.tables.inscriptions import JICHENG
 
 TABLE, FORMULA = "model-labelled", "derived"
 AGREEING = 70  # the percentage of an entry's wording that another editor's text must have

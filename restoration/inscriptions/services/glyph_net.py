@@ -13,10 +13,11 @@ from common.progress import N_
 from common.reporter import Reporter
 from corpus.dictionaries.services.revisions import replace_links
 from corpus.engine.variants.links import GLYPH_NET, Link
-from restoration.inscriptions.engine import tables
 from restoration.inscriptions.engine.finding import spaced
 from restoration.inscriptions.engine.glyphnet import Edge, GlyphNet
 from restoration.inscriptions.engine.periods import CHINESE_ERAS, ERAS
+from restoration.inscriptions.engine.tables.glyph_nets import read_glyph_net
+from restoration.inscriptions.engine.tables.sheets import read_file
 from restoration.inscriptions.models import GlyphCluster, GlyphEdge
 
 
@@ -26,7 +27,7 @@ def import_glyph_net(
     edges: dict[Edge, str] = {}
     for done, path in enumerate(paths):
         reporter.progress(done, len(paths), N_("Reading the glyph net"))
-        found = tables.read_glyph_net(tables.read_file(path), path.name, era, encoding)
+        found = read_glyph_net(read_file(path), path.name, era, encoding)
         edges |= dict.fromkeys(found, (source or path.name)[:200])
     return store_edges(reporter, edges)
 

@@ -19,10 +19,11 @@ from corpus.editions.services.display import gaiji_forms
 from corpus.editions.signals import texts_changed
 from corpus.engine.graphs import is_graph
 from corpus.history.models import Decision
-from restoration.inscriptions.engine import periods, tables
+from restoration.inscriptions.engine import periods
 from restoration.inscriptions.engine.matching import ALIKE, Stored, match
 from restoration.inscriptions.engine.revising import Particulars, merged
-from restoration.inscriptions.engine.tables import JICHENG, Record
+from restoration.inscriptions.engine.tables.inscriptions import JICHENG, Record, read_contents
+from restoration.inscriptions.engine.tables.sheets import read_file
 from restoration.inscriptions.models import BIRD, PARTICULARS, Inscription
 from restoration.inscriptions.services.glyph_net import remove_sample_edges
 from restoration.inscriptions.services.revisions import add_revision, announce_change, record_change
@@ -43,7 +44,7 @@ def import_inscriptions(
         if path.suffix.lower() == ".png":
             images[_graph_shown(path)] = _image(path)
         else:
-            found = tables.read_contents(tables.read_file(path), path.name, encoding)
+            found = read_contents(read_file(path), path.name, encoding)
             credited = [replace(record, source="") for record in found.records] if source else found.records
             records += [(record, (source or path.name)[:200]) for record in credited]
             left_out += [f"{path.name} ({title})" for title in found.sheets_left_out]
@@ -233,7 +234,7 @@ def _graph_shown(path: Path) -> str:
 
 
 def _image(path: Path) -> bytes:
-    data = tables.read_file(path)
+    data = read_file(path)
     if len(data) > MAX_IMAGE_BYTES or not data.startswith(b"\x89PNG\r\n\x1a\n"):
         raise BadInput("{name} is not a PNG of at most 1 MB.", name=path.name)
     return data

@@ -5,7 +5,7 @@ import re
 from common.errors import BadInput
 from corpus.citing.engine.names import Typed
 from corpus.citing.services.locating import MOST_OFFERED, Found
-from restoration.inscriptions.engine.tables import JICHENG
+from restoration.inscriptions.engine.tables.inscriptions import JICHENG
 from restoration.inscriptions.models import Inscription
 from restoration.inscriptions.services.finding import named
 

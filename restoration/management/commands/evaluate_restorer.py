@@ -6,7 +6,9 @@ from typing import Any
 from common.commands import JiaokanCommand, Task, add_encoding
 from common.reporter import Reporter
 from restoration.inscriptions.engine.glyphnet import GlyphNet
-from restoration.inscriptions.engine.tables import read_file, read_glyph_net, read_lines
+from restoration.inscriptions.engine.tables.glyph_nets import read_glyph_net
+from restoration.inscriptions.engine.tables.inscriptions import read_lines
+from restoration.inscriptions.engine.tables.sheets import read_file
 from restoration.inscriptions.models import GlyphEdge
 from restoration.management.recipes import add_recipe, changes, describe_scores
 from restoration.restorers.engine.recipe import recipe_of

@@ -7,7 +7,7 @@ from common.commands import JiaokanCommand, Task, add_encoding
 from common.errors import BadInput
 from common.reporter import Reporter
 from restoration.inscriptions.engine.periods import DYNASTIES
-from restoration.inscriptions.engine.tables import read_file
+from restoration.inscriptions.engine.tables.sheets import read_file
 from restoration.workbench.engine import exports
 from restoration.workbench.engine.epidoc import as_epidoc
 from restoration.workbench.services import restoring

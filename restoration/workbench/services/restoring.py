@@ -9,7 +9,7 @@ from common.progress import N_, Progress, silent
 from corpus.dictionaries.services.lookup import dictionary_table
 from restoration.dating.services import date_signs
 from restoration.inscriptions.engine import notation
-from restoration.inscriptions.engine.tables import read_inscriptions
+from restoration.inscriptions.engine.tables.inscriptions import read_inscriptions
 from restoration.inscriptions.services import loading
 from restoration.restorers.services import serving
 from restoration.workbench.engine import restoring

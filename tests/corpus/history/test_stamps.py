@@ -3,6 +3,7 @@
 import pytest
 from django.db import connection, transaction
 
+from common.commands import migrate_if_needed
 from corpus.editions.models import Work
 from corpus.history import stamps
 from corpus.history.stamps import Mirror, among
@@ -51,3 +52,10 @@ def test_after_many_changes_all_is_read(titles, asked, monkeypatch):
     monkeypatch.setattr(stamps, "MOST_NAMED", 1)
     Work.objects.exclude(pk="C").delete()
     assert (titles(), asked) == ({"C": "論語"}, [None])
+
+
+def test_changes_are_still_noticed_after_a_migration_was_cut_short(titles):
+    stamps.drop_triggers("default", plan=["a migration"])
+    migrate_if_needed()
+    Work.objects.filter(pk="A").update(title="孟子")
+    assert titles()["A"] == "孟子"

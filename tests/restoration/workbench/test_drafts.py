@@ -12,7 +12,7 @@ from corpus.history.models import Decision
 from jobs.models import Job
 from jobs.services.attempt import claim
 from jobs.services.sweep import sweep
-from restoration.inscriptions.engine.tables import read_inscriptions
+from restoration.inscriptions.engine.tables.inscriptions import read_inscriptions
 from restoration.workbench.services import restoring
 
 TEXT = "龜叔作□鼎，永□用"

@@ -49,6 +49,7 @@ def test_the_same_samples_keep_all_that_was_learnt(probed, command, client, make
     command("collate", "A", "--base", "Y")
     command("collate", "B", "--min-samples", 100)
     assert not WorkProfile.objects.filter(work="B").exists()
+    assert Probe.objects.get(work="B").get_absolute_url() == "/works/B/"
     command("collate", "B", "--min-samples", 20)
     assert stored(client) == before
 

@@ -53,5 +53,5 @@ def _candidates(
         excess = (counts - share * total) / np.sqrt(total * share * (1 - share))
         for n in np.flatnonzero((counts >= MIN_COUNT) & (excess >= MIN_EXCESS)):
             at = int(positions[rows[first[n]]])
-            before, after = "".join(text.graphs(at - left, at)), "".join(text.graphs(at + 1, at + 1 + right))
+            before, after = text.wording(at - left, at), text.wording(at + 1, at + 1 + right)
             yield excess[n], Phrase(form, before, after, int(counts[n]), int(total[n]), at)

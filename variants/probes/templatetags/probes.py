@@ -106,7 +106,7 @@ def _evidence(probe: Probe, row: WorkProfile) -> dict[str, Any]:
     text, places, forms = edition.text, row.samples.target_at[numbers].tolist(), row.samples.forms[numbers]
     probabilities = np.array(probe.predictions["probabilities"])
     points = [
-        Point(x, y, "".join(text.graphs(at - 4, at + 5)), edition.passage_url(at))
+        Point(x, y, text.wording(at - 4, at + 5), edition.passage_url(at))
         for (x, y), at in zip(probe.predictions["points"], places, strict=True)
     ]
     series = [

@@ -30,11 +30,11 @@ class Place:
 
     @property
     def left(self) -> str:
-        return "".join(self.edition.text.graphs(self.at - CONTEXT, self.at))
+        return self.edition.text.wording(self.at - CONTEXT, self.at)
 
     @property
     def right(self) -> str:
-        return "".join(self.edition.text.graphs(self.at + 1, self.at + 1 + CONTEXT))
+        return self.edition.text.wording(self.at + 1, self.at + 1 + CONTEXT)
 
     @property
     def juan(self) -> str:

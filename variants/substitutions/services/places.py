@@ -94,9 +94,9 @@ def _reading(edition: Edition, start: int, end: int) -> dict[str, Any]:
     return {
         "witness": edition.witness,
         "start": start,
-        "left": "".join(text.graphs(start - CONTEXT, start)),
-        "text": "".join(text.graphs(start, end)),
-        "right": "".join(text.graphs(end, end + CONTEXT)),
+        "left": text.wording(start - CONTEXT, start),
+        "text": text.wording(start, end),
+        "right": text.wording(end, end + CONTEXT),
         "locus": locus(edition, start, end),
         "page": edition.passage_url(start, end),
         "html": lambda: passage_html(text, start - CONTEXT, end + CONTEXT, start, end),

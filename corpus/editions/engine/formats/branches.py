@@ -8,14 +8,13 @@ from common.errors import BadInput
 from common.progress import N_
 from corpus.editions.engine import kanripo
 from corpus.editions.engine.draft import count_han
+from corpus.editions.engine.licences import CBETA_LICENCE, KANRIPO_LICENCE
 from corpus.editions.engine.witnesses import File, Witness
 from corpus.engine.text import Text
 
 MASTER = "master"
 FOREIGN = N_("files of another witness")
 SCRAPS = N_("stray graphs among the page marks")
-LICENCE = "CC BY-SA 4.0 (Kanseki Repository)"
-CBETA_LICENCE = "Non-commercial use only (CBETA)"
 
 _COPY = re.compile(r"(?: - \w+| copy(?: \d+)?| ?\(\d+\))+$")
 """What Windows and browsers add to the name of a second copy."""
@@ -28,7 +27,7 @@ def read_branch(code: str, files: Sequence[File], readme: bytes = b"") -> Witnes
         raise BadInput("Two files of {work} have the same number. Import one witness at a time.", work=code)
     folder = re.fullmatch(rf"{code}-(?![0-9a-f]{{40}})(.+)", _COPY.sub("", files[0].path.parent.name))
     found = read_marked(numbered, folder[1] if folder else "")
-    found.work, found.is_kanripo, found.licence = code, True, found.licence or LICENCE
+    found.work, found.is_kanripo, found.licence = code, True, found.licence or KANRIPO_LICENCE
     sigla = dict(_SIGLUM.findall(readme.decode(errors="replace")))
     siglum = "".join(filter(str.isprintable, sigla.get(found.name, ""))).strip(" 【】")
     found.description = "; ".join(filter(None, [siglum, found.description]))
@@ -49,7 +48,7 @@ def read_marked(files: Mapping[int, File], branch: str = "") -> Witness:
         found.skipped_files.append(files[number].path.name)
         found.left_out[FOREIGN] += count_han(sources[number])
     if _is_scraps(found.text, len(sources)):
-        found.left_out[SCRAPS] += count_han("".join(found.text.graphs()))
+        found.left_out[SCRAPS] += count_han(found.text.wording())
         found.text = Text.of_graphs([])
     found.left_out = +found.left_out
 

@@ -8,7 +8,8 @@ import pytest
 from common.errors import BadInput
 from restoration.inscriptions.engine.glyphnet import Edge
 from restoration.inscriptions.engine.periods import Date, read_date, read_range
-from restoration.inscriptions.engine.tables import Record, read_contents, read_glyph_net, read_inscriptions
+from restoration.inscriptions.engine.tables.glyph_nets import read_glyph_net
+from restoration.inscriptions.engine.tables.inscriptions import Record, read_contents, read_inscriptions
 
 
 def workbook(*rows, cells=(), **more):
@@ -211,10 +212,10 @@ def test_a_net_names_its_bad_line():
 @pytest.mark.parametrize(
     ("read", "limit", "name", "head", "row"),
     [
-        (read_inscriptions, "MAX_INSCRIPTIONS", "a.csv", "title\ntext\n", "王\n"),
-        (read_inscriptions, "MAX_INSCRIPTIONS", "a.txt", "1.\n", "王\n"),
-        (read_glyph_net, "MAX_EDGES", "Yin.csv", "variant,anchor\n", "且,祖\n"),
-        (read_glyph_net, "MAX_EDGES", "Yin.edge", "# a comment\n" * 500, "且 祖\n"),
+        (read_inscriptions, "inscriptions.MAX_INSCRIPTIONS", "a.csv", "title\ntext\n", "王\n"),
+        (read_inscriptions, "inscriptions.MAX_INSCRIPTIONS", "a.txt", "1.\n", "王\n"),
+        (read_glyph_net, "glyph_nets.MAX_EDGES", "Yin.csv", "variant,anchor\n", "且,祖\n"),
+        (read_glyph_net, "glyph_nets.MAX_EDGES", "Yin.edge", "# a comment\n" * 500, "且 祖\n"),
     ],
     ids=["table", "lines", "net table", "net lines"],
 )

@@ -1,40 +1,41 @@
-"""Read inscriptions and glyph nets from the files that scholars keep."""
+"""Read inscriptions from a table or a list of lines."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Iterator, Set
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import chain, islice
-from pathlib import Path, PurePath
 
 import regex
 
 from common.errors import BadInput
-from common.files.decoding import decode, read_bytes
 from common.files.tables import (
-    MAX_BYTES,
     MAX_COLUMNS,
     MAX_UNPACKED_BYTES,
     Row,
-    as_written,
     each_sheet,
     is_packed,
 )
-from corpus.engine.graphs import GRAPH, is_graph, split
+from corpus.engine.graphs import GRAPH
 from restoration.inscriptions.engine import notation
-from restoration.inscriptions.engine.glyphnet import Edge
-from restoration.inscriptions.engine.periods import read_date, read_era
+from restoration.inscriptions.engine.periods import read_date
+from restoration.inscriptions.engine.tables.sheets import (
+    DATE_HEADERS,
+    PHASE_HEADERS,
+    TITLE_ROWS,
+    Table,
+    few_rows,
+    find_header,
+    numbered_lines,
+    rows_under,
+    sheet_name,
+)
 
 JICHENG = "集成"
 MAX_INSCRIPTIONS = 20_000
 MAX_NUMBER = 40
-MAX_EDGES = 20_000
 MAX_NAMES = 500  # characters of other names, or of other numbers
 UNPACKED_BYTES = 5_000  # of a workbook, for each row that may be read
-TITLE_ROWS = 30  # where the header is looked for
 
-DATE_HEADERS = "dynasty|date|dating|era|朝代|[時时]代|年代|[斷断]代"
-PHASE_HEADERS = "period|phase|subperiod|分期|[時时]期|期[別别]?"
 _NUMBERED = "(?:[編编器]?[號号]|id|no|number)?"
 INSCRIPTION_HEADERS = {
     "text": "(?:inscription)?text|transcription|inscription|(?:[銘铭]文)?[釋释]文|[銘铭]文|文本|正文",
@@ -67,15 +68,6 @@ CATALOGUES = {
 INSCRIPTION_HEADERS |= {name: f"(?:{written}){_NUMBERED}" for name, written in CATALOGUES.items()}
 DESCRIBING = {"name", "other_names", "vessel_type", "maker", "other_numbers", *CATALOGUES}
 NUMBERING = {"jicheng", "number", "counter", *CATALOGUES}
-NET_HEADERS = {
-    "variant": "variant|form|from|source|[異异][體体]字?|通假字?|借字|字形",
-    "anchor": "base|anchor|standard|to|target|正字|本字|正[體体]字?",
-    "era": f"{DATE_HEADERS}|{PHASE_HEADERS}",
-    "reversible": "reversible|可逆|[雙双]向|互通",
-}
-YES, NO = {"yes", "y", "true", "1", "是", "x", "✓"}, {"no", "n", "false", "0", "否", ""}
-
-Table = list[tuple[int, dict[str, str]]]
 
 
 @dataclass(frozen=True)
@@ -104,10 +96,6 @@ class Contents:
     sheets_left_out: list[str] = field(default_factory=list)
 
 
-def read_file(path: Path) -> bytes:
-    return read_bytes(path, MAX_BYTES)
-
-
 def read_inscriptions(
     data: bytes, name: str, encoding: str = "utf-8", limit: int | None = None
 ) -> list[Record]:
@@ -129,7 +117,7 @@ def read_contents(data: bytes, name: str, encoding: str = "utf-8", limit: int | 
         has_header, rows_read = True, rows_read + len(table)
         if rows_read > limit:
             raise too_many
-        records = (_record(cells, _sheet_name(name, title), line) for line, cells in table)
+        records = (_record(cells, sheet_name(name, title), line) for line, cells in table)
         contents.records += [record for record in records if record.text or _describes(record)]
     if contents.sheets_left_out and not has_header:
         raise _no_text_column(name)
@@ -142,10 +130,6 @@ def _no_text_column(name: str) -> BadInput:
     return BadInput("{name} has no column headed “text”, “釋文” or “銘文”.", name=name)
 
 
-def _sheet_name(name: str, title: str) -> str:
-    return f"{name} ({title})" if title else name
-
-
 def _describes(it: Record) -> bool:
     return bool(it.number and (it.name or it.other_names or it.vessel_type or it.maker or it.other_numbers))
 
@@ -154,15 +138,15 @@ def _tables(
     data: bytes, name: str, encoding: str, limit: int, too_many: BadInput
 ) -> Iterator[tuple[str, Table | None]]:
     """Each sheet that is not empty, with None if it has no header."""
-    if rows := _few(_plain_rows(data, name, encoding), limit, too_many):
+    if rows := few_rows(_plain_rows(data, name, encoding), limit, too_many):
         yield "", [(line, _labelled(*cells)) for line, cells in rows if GRAPH.search(cells[-1])]
         return
     unpacked = min(max(limit * UNPACKED_BYTES, 1_000_000), MAX_UNPACKED_BYTES)
     for title, sheet in each_sheet(data, name, encoding, unpacked):
         if top := list(islice(sheet, TITLE_ROWS)):
-            header = _header(top, INSCRIPTION_HEADERS, _has_inscriptions)
-            rows = _few(chain(top, sheet), limit, too_many) if header else []
-            yield title, header and _under(rows, *header, _sheet_name(name, title))
+            header = find_header(top, INSCRIPTION_HEADERS, _has_inscriptions)
+            rows = few_rows(chain(top, sheet), limit, too_many) if header else []
+            yield title, header and rows_under(rows, *header, sheet_name(name, title))
 
 
 def _has_inscriptions(columns: Set[str]) -> bool:
@@ -184,104 +168,15 @@ def read_lines(data: bytes, name: str, encoding: str = "utf-8") -> list[list[str
     return [notation.tokenise(text) for text in texts]
 
 
-def read_glyph_net(data: bytes, name: str, era: str = "", encoding: str = "utf-8") -> list[Edge]:
-    """Pairs of a variant and its anchor. The era comes from a column, from `era`, or from the file's name."""
-    is_table = is_packed(data) or name.lower().endswith((".csv", ".tsv", ".xlsx", ".xls", ".ods"))
-    too_many = BadInput("{name} has more than {limit} pairs.", name=name, limit=MAX_EDGES)
-    sheets = each_sheet(data, name, encoding) if is_table else [("", _listed_pairs(data, name, encoding))]
-    table, headless = Table(), Table()
-    for title, sheet in sheets:
-        rows = _few(sheet, MAX_EDGES - len(table), too_many)
-        if header := _header(rows, NET_HEADERS, lambda columns: {"variant", "anchor"} <= columns):
-            of_era = {} if era else {"era": read_era(title)}
-            table += [
-                (line, of_era | cells) for line, cells in _under(rows, *header, _sheet_name(name, title))
-            ]
-        elif not headless:
-            headless = [(line, dict(zip(NET_HEADERS, [*cells, ""], strict=False))) for line, cells in rows]
-    table = table or headless
-    if len(table) > MAX_EDGES:
-        raise too_many
-    era = era or read_era(PurePath(name).stem)
-    edges = [edge for line, cells in table for edge in _edges(cells, era, name, line)]
-    if not edges:
-        raise BadInput("{name} holds no pair of graphs.", name=name)
-    return edges
-
-
-def _few(rows: Iterable[Row], limit: int, refusal: BadInput) -> list[Row]:
-    """Refuse a huge file before it is all read. Titles and repeated headers may double the rows."""
-    most = 2 * limit + TITLE_ROWS
-    if len(taken := list(islice(rows, most + 1))) > most:
-        raise refusal
-    return taken
-
-
-def _listed_pairs(data: bytes, name: str, encoding: str) -> Iterator[Row]:
-    for line, (text,) in _lines(data, name, encoding):
-        if not text.startswith("#"):
-            yield line, regex.split(r"[\s,，]+", text)
-
-
-def _lines(data: bytes, name: str, encoding: str) -> list[Row]:
-    if len(data) > MAX_BYTES:
-        raise BadInput("{name} is larger than {megabytes} MB.", name=name, megabytes=MAX_BYTES // 1_000_000)
-    lines = decode(data, name, encoding).split("\n")
-    return [(number, [line.strip()]) for number, line in enumerate(lines, 1) if line.strip()]
-
-
 def _plain_rows(data: bytes, name: str, encoding: str) -> list[Row]:
     """The lines of a .txt file, unless it is a table that a spreadsheet saved with tabs."""
-    lines = _lines(data, name, encoding) if name.lower().endswith(".txt") and not is_packed(data) else []
+    lines = (
+        numbered_lines(data, name, encoding) if name.lower().endswith(".txt") and not is_packed(data) else []
+    )
     rows = [(line, text.split("\t", MAX_COLUMNS)) for line, (text,) in lines if not text.startswith("#")]
     widest = max((len(cells) for _, cells in rows), default=0)
-    is_table = widest > 2 or (widest == 2 and _header(rows, INSCRIPTION_HEADERS, _has_inscriptions))
+    is_table = widest > 2 or (widest == 2 and find_header(rows, INSCRIPTION_HEADERS, _has_inscriptions))
     return [] if is_table else rows
-
-
-def _header(
-    rows: list[Row], headers: dict[str, str], is_enough: Callable[[Set[str]], bool]
-) -> tuple[int, dict[str, int]] | None:
-    """Which row is the header, and the column of each field. A title may stand above it."""
-    for at, (_, titles) in enumerate(rows[:TITLE_ROWS]):
-        plain = [unicodedata.normalize("NFKC", title).lower() if len(title) < 80 else "" for title in titles]
-        plain = [regex.sub(r"\(.*\)|[\W_]", "", title) for title in plain]
-        columns: dict[str, int] = {}
-        for name, patterns in headers.items():
-            # The names are in order of preference: a table may have both a 銘文 and a 釋文 column.
-            matches = (
-                c for p in _alternatives(patterns) for c, t in enumerate(plain) if t and p.fullmatch(t)
-            )
-            if (column := next((c for c in matches if c not in columns.values()), None)) is not None:
-                columns[name] = column
-        if is_enough(columns.keys()):
-            return at, columns
-    return None
-
-
-def _under(rows: list[Row], header: int, columns: dict[str, int], name: str) -> Table:
-    """The rows below the header, by field."""
-    titles, table = rows[header][1], []
-    for line, cells in rows[header + 1 :]:
-        if any(cells[len(titles) :]):
-            raise BadInput(
-                "{name}, line {line}, has more cells than the header. Put a text with commas in quotes.",
-                name=name,
-                line=line,
-            )
-        if cells != titles:
-            padded = cells + [""] * len(titles)
-            table.append((line, {name: as_written(padded[column]) for name, column in columns.items()}))
-    return table
-
-
-@cache
-def _alternatives(pattern: str) -> list[regex.Pattern[str]]:
-    return [
-        regex.compile(each)
-        for each in regex.split(r"(\((?:[^()]|(?1))*\))(*SKIP)(*FAIL)|\|", pattern)
-        if each
-    ]
 
 
 def _record(cells: dict[str, str], name: str, line: int) -> Record:
@@ -334,24 +229,3 @@ def _number(written: str, catalogue: str) -> str:
     digits = r"\s*0*(\d{1,3}(?:[, ]\d{3})+|\d+)(?:\.0+)?"
     match = regex.fullmatch(rf"(?:《?{regex.escape(catalogue or JICHENG)}》?)?{digits}", number)
     return regex.sub("[, ]", "", match[1]) if match else number
-
-
-def _edges(cells: dict[str, str], era: str, name: str, line: int) -> Iterator[Edge]:
-    variants, anchor = split(cells["variant"]), cells["anchor"]
-    if not variants or not is_graph(anchor) or len(anchor) > 40 or max(map(len, variants)) > 40:
-        raise BadInput("{name}, line {line}, is not a variant followed by its anchor.", name=name, line=line)
-    if cells.get("era") and not (era := read_era(cells["era"])):
-        raise BadInput(
-            "{name}, line {line}: “{era}” is not Shang, Western Zhou or Eastern Zhou.",
-            name=name,
-            line=line,
-            era=cells["era"][:40],
-        )
-    reversible = cells.get("reversible", "").lower()
-    if reversible not in YES | NO:
-        raise BadInput("{name}, line {line}: under “reversible”, write yes or no.", name=name, line=line)
-    for variant in variants:
-        if variant != anchor:
-            yield Edge(variant, anchor, era)
-            if reversible in YES:
-                yield Edge(anchor, variant, era)
