@@ -1,9 +1,12 @@
 """Carry a job's id to a worker. A message may be lost or come twice: the job's row decides."""
 
 import logging
+import math
+import time
 from typing import Any
 
 from celery import current_app, shared_task
+from django.conf import settings
 from django.db.models.functions import Now
 
 from jobs.kinds import KINDS
@@ -11,6 +14,18 @@ from jobs.models import Job, Worker
 from jobs.services.attempt import claim, claim_part, do
 
 log = logging.getLogger(__name__)
+
+_idle_since = time.monotonic()
+
+
+def patience() -> float:
+    """In seconds: how long a message may take to reach a worker that is idle."""
+    return settings.JIAOKAN_LEASE_SECONDS / 12
+
+
+def has_had_no_message() -> bool:
+    """Only the worker can tell. From outside, one that is reading needless copies would seem idle too."""
+    return time.monotonic() - _idle_since > patience()
 
 
 def model_lane(queue: str) -> str:
@@ -36,7 +51,12 @@ def send(job: Job) -> None:
 
 @shared_task(name="jiaokan.run_job", bind=True)
 def run_job(task: Any, job_id: str) -> None:
-    deliver(job_id, task.request.hostname)
+    global _idle_since
+    _idle_since = math.inf
+    try:
+        deliver(job_id, task.request.hostname)
+    finally:
+        _idle_since = time.monotonic()
 
 
 def deliver(job_id: str, worker: str) -> None:

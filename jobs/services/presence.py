@@ -17,6 +17,7 @@ from django.dispatch import receiver
 
 from jobs.models import Worker
 from jobs.services.attempt import shutting_down
+from jobs.services.delivery import has_had_no_message
 from jobs.services.sweep import sweep
 
 log = logging.getLogger(__name__)
@@ -59,7 +60,7 @@ def _attend(name: str, lanes: list[str]) -> None:
     while not shutting_down.is_set():
         try:
             Worker.objects.update_or_create(name=name, defaults={"lanes": lanes, "seen_at": Now()})
-            sweep()
+            sweep(lanes if has_had_no_message() else ())
             _drop_delivered_messages()
         except Exception as error:  # Whatever is down may come back, and this thread must be there for it.
             log.warning("The sweep failed, and will be tried again: %s", error)

@@ -1,25 +1,29 @@
 """Recover what the queues lose. Every worker sweeps from a thread, so no queue can hold it up."""
 
+from collections.abc import Collection
+from itertools import islice
+
 from django.conf import settings
 from django.db.models import Q
 from django.db.models.functions import Now
 
 from common.progress import N_
 from jobs.models import Job, Worker, from_now
-from jobs.services.delivery import lane_for, send
+from jobs.services.delivery import lane_for, patience, send
 
 MAX_ATTEMPTS = 4
-MOST_RESENT = 10
-"""To a lane in one sweep. A worker that reads needless copies seems idle, and would be sent ever more."""
+MOST_RESENT = 100
+"""In one sweep, which must end before the worker is taken for dead."""
 KILLS_WORKER = N_(
     "Its worker died or lost the database {attempts} times while running it, perhaps for lack of memory."
 )
 
 
-def sweep() -> None:
+def sweep(empty_lanes: Collection[str] = ()) -> None:
+    """`empty_lanes` are those that the broker has lately had no message in."""
     _expire_leases()
     _end_orphans()
-    _resend()
+    _resend(empty_lanes)
     _expire_results()
     Worker.objects.filter(seen_at__lt=from_now(-24 * 3600)).delete()
 
@@ -47,22 +51,16 @@ def _end_orphans() -> None:
         orphans.update(state=Job.State.CANCELLED, finished_at=Now())
 
 
-def _resend() -> None:
-    """A job that waits while a worker for it stands idle has lost its message. A backlog has not."""
-    workers = list(Worker.alive())
-    busy = set(Job.objects.filter(state=Job.State.RUNNING).values_list("worker", flat=True))
-    live_lanes = {lane for worker in workers for lane in worker.lanes}
-    room = {lane: MOST_RESENT for worker in workers if worker.name not in busy for lane in worker.lanes}
-    overdue = Q(sent_at=None) | Q(sent_at__lt=from_now(-settings.JIAOKAN_LEASE_SECONDS / 12))
+def _resend(empty_lanes: Collection[str]) -> None:
+    """A job that waits while its lane is empty has lost its message. A backlog has not."""
+    live_lanes = {lane for worker in Worker.alive() for lane in worker.lanes}
+    overdue = Q(sent_at=None) | Q(sent_at__lt=from_now(-patience()))
     wanting = Q(state=Job.State.QUEUED, whole=None) | Q(pk__in=Job.objects.waiting_parts().values("whole"))
     waiting = Job.objects.filter(overdue, wanting).only("kind", "queue", "lane", "sent_at")
-    for job in waiting.order_by("created_at"):
-        lane = lane_for(job, live_lanes)
-        if job.sent_at is None or lane != job.lane:
-            send(job)
-        elif room.get(lane):
-            room[lane] -= 1
-            send(job)
+    lanes = ((job, lane_for(job, live_lanes)) for job in waiting.order_by("created_at"))
+    lost = (job for job, lane in lanes if job.sent_at is None or lane != job.lane or lane in empty_lanes)
+    for job in islice(lost, MOST_RESENT):
+        send(job)
 
 
 def _expire_results() -> None:

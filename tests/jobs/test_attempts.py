@@ -120,29 +120,28 @@ def test_a_failure_is_readable_and_leaves_nothing_half_stored(kind, error, said)
     assert not Work.objects.exists()
 
 
-def test_a_lost_message_is_sent_again_only_to_an_idle_worker(kind, sent):
+def test_a_backlog_is_sent_again_only_when_its_lane_is_empty(kind, sent, monkeypatch):
+    monkeypatch.setattr(sweep, "MOST_RESENT", 2)
     kind(lambda reporter, n: None)
     Worker.objects.create(name="w", lanes=["batch"], seen_at=Now())
-    running = claim(submit("trial", {"n": 1}).pk, "w")
-    submit("trial", {"n": 2})
-    Job.objects.update(lane="batch", sent_at=from_now(-600))
-    sweep.sweep()
-    assert sent == []
-    running.end(Job.State.DONE)
-    sweep.sweep()
-    assert sent == ["batch"]
-
-
-def test_a_worker_between_two_jobs_is_not_sent_the_whole_backlog_again(kind, sent):
-    kind(lambda reporter, n: None)
-    Worker.objects.create(name="w", lanes=["batch"], seen_at=Now())
-    for n in range(sweep.MOST_RESENT + 3):
+    for n in range(3):
         submit("trial", {"n": n})
     Job.objects.update(lane="batch", sent_at=from_now(-600))
-    sweep.sweep()
-    assert len(sent) == sweep.MOST_RESENT
-    sweep.sweep()
-    assert len(sent) == sweep.MOST_RESENT + 3
+    for empty, count in (([], 0), (["interactive"], 0), (["batch"], 2), (["batch"], 3), (["batch"], 3)):
+        sweep.sweep(empty)
+        assert sent == ["batch"] * count
+
+
+def test_a_worker_that_is_at_work_or_reading_needless_copies_does_not_find_its_lane_empty(kind, monkeypatch):
+    seen = []
+    kind(lambda reporter: seen.append(delivery.has_had_no_message()))
+    job = submit("trial")
+    for _ in range(2):
+        monkeypatch.setattr(delivery, "_idle_since", delivery.time.monotonic() - 600)
+        seen.append(delivery.has_had_no_message())
+        delivery.run_job.apply([str(job.pk)], throw=True)
+        seen.append(delivery.has_had_no_message())
+    assert seen == [True, False, False, True, False]
 
 
 def test_model_work_goes_to_a_model_worker_while_there_is_one(kind, sent):

@@ -92,7 +92,7 @@ def test_a_worker_that_comes_later_is_asked_to_help(squares, sent):
     def during(n):
         if n == 0:
             Worker.objects.create(name="late", lanes=["batch"], seen_at=Now())
-            sweep.sweep()
+            sweep.sweep(["batch"])
 
     job = ended(squares(during))
     assert sent == [str(job.pk)]

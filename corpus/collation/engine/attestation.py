@@ -1,6 +1,7 @@
 """Tell a spelling that two witnesses attest from a slip of the brush."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +31,11 @@ class Attested(NamedTuple):
     example_at: int
 
 
+@cache
+def _words() -> frozenset[int]:
+    return frozenset(map(ord, common_headwords()))
+
+
 def attested_pairs(
     a: Codes, b: Codes, at_a: NDArray[np.int64], at_b: NDArray[np.int64]
 ) -> Iterator[Attested]:
@@ -41,17 +47,17 @@ def attested_pairs(
     contexts = join_codes(a.take(where - 1, mode="clip"), a.take(where + 1, mode="clip"))
 
     keys, firsts, places = np.unique(pairs, return_index=True, return_counts=True)
-    unlike = np.unique(np.unique(np.column_stack([pairs, contexts]), axis=0)[:, 0], return_counts=True)[1]
+    settings = np.unique(keys.searchsorted(pairs) << 32 | np.unique(contexts, return_inverse=True)[1])
+    unlike = np.bincount(settings >> 32, minlength=len(keys))
     recurs = (unlike >= MIN_CONTEXTS) | (places >= MIN_PLACES_IN_FORMULA)
     uses = tally(np.concatenate([left, right[differ]]))
-    words = set(map(ord, common_headwords()))
     columns = (column[recurs].tolist() for column in (keys, places, unlike, where[firsts]))
     for key, count, context_count, at in zip(*columns, strict=True):
         pair = part_codes(key)
         rarer, commoner = sorted(uses[code] for code in pair)
         if count < MIN_SHARE * rarer or NUMERALS.issuperset(pair):
             continue
-        if not words.issuperset(pair) or (
+        if not _words().issuperset(pair) or (
             count >= MIN_SHARE_OF_WORDS * commoner and context_count >= MIN_CONTEXTS
         ):
             yield Attested(*pair, count, at)

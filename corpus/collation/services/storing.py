@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -67,6 +67,8 @@ class Plan:
     editions: dict[str, Edition]
     pins: list[Pin]
     tables: tuple[np.ndarray, Lexicon]
+    _graphs_of: dict[str, Codes] = field(default_factory=dict, init=False)
+    """Of each text once it has been read."""
 
     @classmethod
     def of(cls, work: Work, tables: tuple[np.ndarray, Lexicon]) -> "Plan":
@@ -91,7 +93,9 @@ class Plan:
     def graphs(self) -> Codes:
         if self._stored_graphs:
             return np.frombuffer(self._stored_graphs, "<u4")
-        return np.unique(np.concatenate([np.unique(text.codes) for text in self.read_texts().values()]))
+        if not self._graphs_of:
+            self.read_texts()
+        return np.unique(np.concatenate(list(self._graphs_of.values())))
 
     @cached_property
     def method(self) -> dict[str, Any]:
@@ -126,9 +130,11 @@ class Plan:
     def read_texts(self) -> dict[str, Text]:
         """Not `edition.text`, which would keep every text of a large batch in memory."""
         try:
-            return {name: edition.read_text() for name, edition in self.editions.items()}
+            texts = {name: edition.read_text() for name, edition in self.editions.items()}
         except ObjectDoesNotExist:
             raise self.changed_meanwhile() from None
+        self._graphs_of.update({name: np.unique(text.codes) for name, text in texts.items()})
+        return texts
 
     def changed_meanwhile(self) -> BadInput:
         return BadInput(

@@ -165,7 +165,6 @@ def collate_all(reporter: Reporter) -> dict[str, int]:
 
 
 def _store(reporter: Reporter, plan: Plan, outcome: Outcome) -> None:
-    _ = plan.key  # It may read the texts, which other workers should not wait for.
     with profiles_lock(), reporter.commit():
         store_table(plan, outcome.packed_table)
         for name, (runs, matched, findings) in outcome.pairs.items():

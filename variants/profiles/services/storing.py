@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from django.db.models import Exists, OuterRef, QuerySet
 from django.dispatch import Signal
 
 from corpus.collation.models import Alignment
@@ -65,11 +66,16 @@ def store_profiles(alignment: Alignment, findings: Findings, thresholds: Thresho
             )
     WorkProfile.objects.filter(pk__in=stale.values()).delete()
     WorkProfile.objects.bulk_create(fresh)
-    Profile.objects.filter(in_works=None).delete()
+    _unattested().delete()
     profiles_stored.send(WorkProfile, work=alignment.work_id)
+
+
+def _unattested() -> QuerySet[Profile]:
+    """Not by a join, which would read the rows of every work."""
+    return Profile.objects.exclude(Exists(WorkProfile.objects.filter(profile=OuterRef("pk"))))
 
 
 def forget_unattested(**signal: Any) -> None:
     """Delete the profiles whose last work has gone."""
     with profiles_lock():
-        Profile.objects.filter(in_works=None).delete()
+        _unattested().delete()
