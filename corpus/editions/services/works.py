@@ -81,7 +81,7 @@ def publish(work: Work, user: Any, public: bool) -> None:
 
 def drop_sample() -> None:
     """Real texts take the sample's place, unless someone has worked on it."""
-    for work in Work.objects.filter(is_sample=True):
+    for work in Work.objects.filter(is_sample=True).order_by():
         if not Decision.objects.filter(subject=work.subject).exists():
             with suppress(ProtectedError):
                 work.delete()
