@@ -26,7 +26,7 @@ from corpus.editions.models import Work
 from corpus.history.models import Decision
 from corpus.history.serializers import LogEntrySerializer
 
-FILE = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
+FILE = {(200, form.media_type): OpenApiTypes.BINARY for form in publishing.FORMS.values()}
 
 
 class Conflict(APIException):
