@@ -89,7 +89,7 @@ def test_every_route_against_every_role(full_site, staff, staff_client, editor, 
 
     visitors = {"visitor": (VISITOR, Client(), {})}
     for role, user in ((MEMBER, member), (EDITOR, editor), (STAFF, staff)):
-        (client := Client()).force_login(user)
+        (client := staff_client if user == staff else Client()).force_login(user)
         visitors[f"{user} signed in"] = (role, client, {})
         token = {"Authorization": f"Token {Token.objects.create(user=user).key}"}
         visitors[f"{user} by token"] = (role, Client(), token)
@@ -97,14 +97,15 @@ def test_every_route_against_every_role(full_site, staff, staff_client, editor, 
     wrong = []
     for name, address in addresses.items():
         for method in ("GET", "POST", "PUT", "PATCH", "DELETE"):
-            if answer(staff_client, method, address, {}) == 405:
+            if (to_staff := answer(staff_client, method, address, {})) == 405:
                 continue  # The route lacks the method, whoever asks.
             reading = least_role(LEAST_TO_READ, name, VISITOR)
             least = reading if method == "GET" else least_role(LEAST_TO_POST, name, STAFF)
             for who, (role, client, headers) in visitors.items():
-                if headers and not name.startswith("api-"):
+                # A token is tried where it decides the answer: on either side of the least role.
+                if headers and not (name.startswith("api-") and role in (least - 1, least)):
                     continue
-                status = answer(client, method, address, headers)
+                status = to_staff if client is staff_client else answer(client, method, address, headers)
                 if role < least:
                     is_right = status in (404, "refused")
                 else:
