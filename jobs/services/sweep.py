@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.db.models.functions import Now
 
 from common.progress import N_
+from jobs.kinds import KINDS
 from jobs.models import Job, Worker, from_now
 from jobs.services.delivery import lane_for, patience, send
 
@@ -56,7 +57,10 @@ def _resend(empty_lanes: Collection[str]) -> None:
     live_lanes = {lane for worker in Worker.alive() for lane in worker.lanes}
     overdue = Q(sent_at=None) | Q(sent_at__lt=from_now(-patience()))
     wanting = Q(state=Job.State.QUEUED, whole=None) | Q(pk__in=Job.objects.waiting_parts().values("whole"))
-    waiting = Job.objects.filter(overdue, wanting).only("kind", "queue", "lane", "sent_at")
+    # Only model work can come to want another lane.
+    of_models = Q(kind__in=[name for name, kind in KINDS.items() if kind.uses_model])
+    in_doubt = Q(sent_at=None) | Q(lane__in=empty_lanes) | of_models
+    waiting = Job.objects.filter(overdue, wanting, in_doubt).only("kind", "queue", "lane", "sent_at")
     lanes = ((job, lane_for(job, live_lanes)) for job in waiting.order_by("created_at"))
     lost = (job for job, lane in lanes if job.sent_at is None or lane != job.lane or lane in empty_lanes)
     for job in islice(lost, MOST_RESENT):
