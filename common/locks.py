@@ -13,9 +13,10 @@ from common.reporter import Reporter
 @contextmanager
 def holding(lock: BaseFileLock, progress: Progress, waiting: str) -> Iterator[None]:
     """It reports while it waits, so that a waiting job can be cancelled."""
-    while not lock.is_locked:
+    while True:
         try:
             lock.acquire(timeout=1)
+            break
         except Timeout:
             progress(0, 0, waiting)
     try:
@@ -26,7 +27,10 @@ def holding(lock: BaseFileLock, progress: Progress, waiting: str) -> Iterator[No
 
 @contextmanager
 def committing_import(reporter: Reporter) -> Iterator[None]:
-    """An import reads what is stored and then adds to it, which on PostgreSQL two could do at once."""
-    lock = FileLock(settings.JIAOKAN_HOME / "imports.lock")
+    """An import reads what is stored and then adds to it, which on PostgreSQL two could do at once.
+
+    It may be nested, so that several are stored together.
+    """
+    lock = FileLock(settings.JIAOKAN_HOME / "imports.lock", is_singleton=True)
     with holding(lock, reporter.progress, N_("Waiting for another import")), reporter.commit():
         yield

@@ -82,7 +82,7 @@ def make_trouble(site: Site) -> Counter[str]:
     chance, seen, deadline = random.Random(0), Counter[str](), time.monotonic() + 1800
     active = Job.objects.filter(state__in=Job.ACTIVE, created_at__lte=timezone.now())
     while (left := active.count()) and time.monotonic() < deadline:
-        time.sleep(0.2)
+        time.sleep(0.3)
         site.revive_workers()
         seen["looks"] += 1
         seen["partial results"] += partial_results()

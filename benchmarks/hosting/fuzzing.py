@@ -1,13 +1,12 @@
 """Run schemathesis, which pip installs, against the API of a throwaway site: as a visitor, and as staff."""
 
-import json
 import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 from benchmarks.hosting.site import Site, new_site, parser, report
 
@@ -15,7 +14,7 @@ from benchmarks.hosting.site import Site, new_site, parser, report
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 
 
-def furnish(site: Site) -> list[str]:
+def furnish(site: Site) -> list[SplitResult]:
     """As the tests do, with something for every route. Returns an address for each."""
     site.env |= {"JIAOKAN_SOURCES": str(site.folder / "none")}
     site.connect()
@@ -31,16 +30,21 @@ def furnish(site: Site) -> list[str]:
     site.staff_headers()
     (client := Client(HTTP_HOST="127.0.0.1")).force_login(User.objects.get())
     tour.fill(client)
-    return [unquote(urlsplit(address).path) for address in tour.api_addresses().values()]
+    return [urlsplit(unquote(address)) for address in tour.api_addresses().values()]
 
 
-def real_keys(paths: Iterable[str], addresses: list[str]) -> Iterator[str]:
-    """Schemathesis's settings. With a made-up key, an operation would answer 404 before it read the rest."""
-    for path in (path for path in paths if "{" in path):
+def real_values(paths: Collection[str], addresses: list[SplitResult], with_queries: bool) -> Iterator[str]:
+    """Schemathesis's settings. Given a made-up key or term, an operation would not read the rest."""
+    for path in paths:
         pattern = re.compile(re.sub(r"\{(\w+)\}", r"(?P<\1>[^/]+)", path))
-        keys = next(filter(None, map(pattern.fullmatch, addresses))).groupdict()
-        given = ", ".join(f'"path.{name}" = {json.dumps(key)}' for name, key in keys.items())
-        yield f'[[operations]]\ninclude-path = "{path}"\nparameters = {{ {given} }}\n'
+        for address in addresses:
+            if (keys := pattern.fullmatch(address.path)) and (
+                address.path == path or address.path not in paths
+            ):
+                values = {f"path.{name}": key for name, key in keys.groupdict().items()}
+                values |= {f"query.{name}": term for name, term in parse_qsl(address.query) if with_queries}
+                given = ", ".join(f'"{name}" = "{value}"' for name, value in values.items())
+                yield f'[[operations]]\ninclude-path = "{path}"\nparameters = {{ {given} }}\n'
 
 
 def main() -> None:
@@ -52,18 +56,27 @@ def main() -> None:
         addresses = furnish(site)
         site.start(workers=False, webs=1)
         schema = site.get("/api/v1/schema/", headers={"Accept": "application/json"}).json()
-        (keys := site.folder / "keys.toml").write_text("\n".join(real_keys(schema["paths"], addresses)))
         program = shutil.which("schemathesis") or Path(sys.executable).with_name("schemathesis")
-        made_up = [program, "run", f"{site.addresses[0]}/api/v1/schema/", f"--checks={CHECKS}", "--seed=0"]
-        made_up += [f"--max-examples={options.examples}", "--max-redirects=0"]
-        made_up += ["--phases=coverage,fuzzing", "--generation-database=none"]
-        real = [program, f"--config-file={keys}", *made_up[1:], f"--include-path-regex={options.only or '/'}"]
+        run = ["run", f"{site.addresses[0]}/api/v1/schema/", f"--checks={CHECKS}", "--seed=0"]
+        run += [f"--max-examples={options.examples}", "--max-redirects=0"]
+        run += ["--phases=coverage,fuzzing", "--generation-database=none"]
+
+        def with_real(name: str, with_queries: bool) -> list:
+            settings = "\n".join(real_values(schema["paths"], addresses, with_queries))
+            (file := site.folder / f"{name}.toml").write_text(settings, encoding="utf-8")
+            return [program, f"--config-file={file}", *run, f"--include-path-regex={options.only or '/'}"]
+
         staff = [f"--header={name}: {value}" for name, value in site.staff_headers().items()]
         # Deleting comes last, so that the other operations have something to answer about.
         runs = {
-            "visitor": real,
-            "staff": [*real, *staff, "--exclude-method=DELETE"],
-            "staff_with_any_key": [*made_up, *staff, f"--include-path-regex=^(?=.*[{{]).*(?:{options.only})"],
+            "visitor": with_real("terms", True),
+            "staff": [*with_real("keys", False), *staff, "--exclude-method=DELETE"],
+            "staff_with_any_key": [
+                program,
+                *run,
+                *staff,
+                f"--include-path-regex=^(?=.*[{{]).*(?:{options.only})",
+            ],
         }
         passed = {
             name: subprocess.call(command, cwd=site.folder, stdout=sys.stderr) == 0

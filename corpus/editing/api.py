@@ -128,7 +128,7 @@ class CriticalEditionViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelVie
 
     @extend_schema(methods=["GET"], responses=shapes.EditionRuleSerializer(many=True))
     @extend_schema(
-        methods=["POST"], request=shapes.EditionRuleSerializer, responses=shapes.EditionRuleSerializer
+        methods=["POST"], request=shapes.EditionRuleSerializer, responses={201: shapes.EditionRuleSerializer}
     )
     @action(detail=True, methods=["get", "post"])
     def rules(self, request: Request, pk: str) -> Response:

@@ -12,6 +12,6 @@ class Impatient(Reporter):
 
 
 def test_an_import_waits_for_another_and_can_be_cancelled_meanwhile(db, home):
-    with committing_import(Reporter()), pytest.raises(Cancelled), committing_import(Impatient()):
+    with FileLock(home / "imports.lock"), pytest.raises(Cancelled), committing_import(Impatient()):
         pytest.fail("Two imports were storing at once.")
     assert FileLock(home / "imports.lock").acquire(blocking=False)

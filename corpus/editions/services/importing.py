@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass, field
 from itertools import groupby
 from operator import itemgetter
@@ -137,23 +138,29 @@ def import_part(
 ) -> list[Row]:
     """What became of these bundles: entries of the report, each with its `order` in the whole import."""
     batch = _Batch(Options(**options), names, None if only is None else set(map(tuple, only)))
-    for source, keyed in batch.read(reporter, units):
-        wanted = [found for key, found in keyed.items() if preview or key not in skipped]
-        try:
-            if preview:
-                own = _foreseen(wanted, reporter.user)
-                for row, key in zip(own, keyed, strict=True):
-                    row |= {"key": key} | ({"status": "left out"} if key in skipped else {})
-            else:
-                own = store_witnesses(reporter, wanted, description, only_new=only_new)
-            batch.say(rows=own)
-        except BadInput as error:
-            batch.refuse(source, error)
+    for sources in batch.read(reporter, units):
+        with nullcontext() if preview else committing_import(reporter):
+            for source, keyed in sources:
+                wanted = [found for key, found in keyed.items() if preview or key not in skipped]
+                try:
+                    if preview:
+                        own = _foreseen(wanted, reporter.user)
+                        for row, key in zip(own, keyed, strict=True):
+                            row |= {"key": key} | ({"status": "left out"} if key in skipped else {})
+                    else:
+                        own = store_witnesses(reporter, wanted, description, only_new=only_new)
+                    batch.say(rows=own)
+                except BadInput as error:
+                    batch.refuse(source, error)
     if not preview:
         paths = [Path(path) for _, unit in units for path in unit if only is None]
         works = {row["work"] for entry in batch.entries for row in entry.get("rows", ())}
         imported.send(Edition, reporter=reporter, paths=list(filter(is_archive, paths)), works=works)
     return batch.entries
+
+
+_Source = tuple[str, dict[str, Witness]]
+"""The name of a file or folder, and its witnesses by their keys."""
 
 
 @dataclass
@@ -174,10 +181,8 @@ class _Batch:
     def refuse(self, source: str, error: BadInput) -> None:
         self.say(refusals=[(source, error.template, error.values)])
 
-    def read(
-        self, reporter: Reporter, units: Sequence[tuple[int, list[str]]]
-    ) -> Iterator[tuple[str, dict[str, Witness]]]:
-        """Each source's witnesses, by their keys. A master branch waits, in case its witness follows."""
+    def read(self, reporter: Reporter, units: Sequence[tuple[int, list[str]]]) -> Iterator[list[_Source]]:
+        """A bundle's sources of one work at a time. A master branch waits, in case its witness follows."""
         masters: dict[str, tuple[int, Witness]] = {}
         for done, (number, unit) in enumerate(units):
             reporter.progress(done, len(units), N_("Reading editions"))
@@ -185,6 +190,7 @@ class _Batch:
             self.say(passed_over=reading.passed_over)
             for refusal in reading.refusals:
                 self.refuse(*refusal)
+            by_work = defaultdict(list)
             for source, own in groupby(
                 filter(self._is_wanted, reading.witnesses), lambda found: found.source
             ):
@@ -192,14 +198,15 @@ class _Batch:
                 if any(found.stands_for for found in keyed.values()):
                     masters |= {key: (number, found) for key, found in keyed.items()}
                 else:
-                    yield source, self._named(keyed)
+                    by_work[next(iter(keyed.values())).work].append((source, self._named(keyed)))
+            yield from by_work.values()
         for key, (number, found) in masters.items():
             self.order = True, number
             stored = Edition.objects.filter(work=found.work, witness=found.stands_for, work__is_private=False)
             if found.stands_for in self.taken.get(found.work, ()) or stored.exists():
                 self.say(working_copies=[{"work": found.work, "of": found.stands_for}])
             else:
-                yield found.source, self._named({key: found})
+                yield [(found.source, self._named({key: found}))]
 
     def _is_wanted(self, found: Witness) -> bool:
         """Two archives of JIAOKAN_SOURCES may hold the same branch."""

@@ -175,3 +175,19 @@ def test_the_sample_goes_when_a_real_text_arrives(make_edition):
     make_edition(XUNZI, work="sample", is_sample=True)
     make_edition(XUNZI)
     assert list(stored()) == [("W", "A")]
+
+
+def test_the_witnesses_that_came_together_are_stored_together_or_not_at_all(command, tmp_path, monkeypatch):
+    store_import = importing.store_import
+
+    def die_at_the_second(work, name, *rest, **named):
+        if name == "乙":
+            raise SystemExit
+        return store_import(work, name, *rest, **named)
+
+    monkeypatch.setattr(importing, "store_import", die_at_the_second)
+    for name in "丙乙":
+        (tmp_path / f"{name}.txt").write_text("學而時習之", encoding="utf-8")
+    with pytest.raises(SystemExit):
+        command("import_editions", tmp_path / "丙.txt", tmp_path / "乙.txt", "--work", "W")
+    assert not Work.objects.exists()
