@@ -2,7 +2,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.db import transaction
 from django.http import HttpRequest
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -84,6 +83,4 @@ class GlyphEdgeAdmin(admin.ModelAdmin):
         self.delete_queryset(request, GlyphEdge.objects.filter(pk=obj.pk))
 
     def delete_queryset(self, request: HttpRequest, queryset: Any) -> None:
-        with transaction.atomic():
-            queryset.delete()
-            glyph_net.rebuild_clusters()
+        glyph_net.delete_edges(queryset)

@@ -8,7 +8,7 @@ from restoration.inscriptions.engine.notation import MAX_CHARACTERS
 from restoration.inscriptions.engine.revising import DESCRIPTION
 from restoration.inscriptions.engine.tables.inscriptions import MAX_NAMES, MAX_NUMBER
 from restoration.inscriptions.engine.vessels import Vessel
-from restoration.inscriptions.models import DYNASTIES, ERAS, PHASES
+from restoration.inscriptions.models import DYNASTIES, ERAS, PHASES, SupersededImage
 
 NOT_KNOWN = ("", _("Not known"))
 
@@ -16,6 +16,10 @@ NOT_KNOWN = ("", _("Not known"))
 class ReasonForm(forms.Form):
     why = forms.CharField(label=_("Why"), max_length=2000, widget=forms.TextInput({"size": 60}))
     revision = forms.IntegerField(min_value=1, widget=forms.HiddenInput)
+
+
+class EarlierImageForm(forms.Form):
+    image = forms.ModelChoiceField(SupersededImage.objects.all())
 
 
 class CorrectionForm(ReasonForm):
@@ -87,6 +91,7 @@ class InscriptionUploadForm(forms.Form):
     )
     source = forms.CharField(label=_("Source, for the credit"), required=False, max_length=200)
     encoding = EncodingField()
+    bring_back = forms.BooleanField(label=_("Bring back what was deleted here"), required=False)
 
 
 class NetUploadForm(forms.Form):
@@ -99,3 +104,4 @@ class NetUploadForm(forms.Form):
     )
     source = forms.CharField(label=_("Source, for the credit"), required=False, max_length=200)
     encoding = EncodingField()
+    bring_back = forms.BooleanField(label=_("Bring back what was deleted here"), required=False)

@@ -1,3 +1,4 @@
+from base64 import b64encode
 from dataclasses import fields
 from functools import cached_property
 from typing import Any
@@ -107,6 +108,11 @@ class Inscription(models.Model):
     def last_imports(self) -> dict[str, Particulars]:
         return {each["source"]: Particulars(**each["row"]) for each in self.imports}
 
+    @property
+    def rows(self) -> list[Particulars]:
+        """As each sheet last gave it, and as an export gives it now."""
+        return [*self.last_imports.values(), self.particulars]
+
     def as_of(self, number: int) -> "Inscription":
         """The inscription as an earlier revision had it, to be read and not saved."""
         if number == self.revision:
@@ -162,6 +168,32 @@ class SupersededRevision(models.Model):
 
     def __str__(self) -> str:
         return f"{self.inscription}, revision {self.number}"
+
+
+class SupersededImage(models.Model):
+    """An image of an undeciphered graph that an upload replaced."""
+
+    graph = models.CharField(max_length=40, db_index=True)
+    image = models.BinaryField(help_text="A PNG.")
+
+    class Meta:
+        ordering = ["graph", "-id"]
+
+    def __str__(self) -> str:
+        return self.graph
+
+    @property
+    def data_url(self) -> str:
+        return f"data:image/png;base64,{b64encode(self.image).decode()}"
+
+
+class DeletedRow(models.Model):
+    """An inscription or an edge that staff deleted. A digest knows its row again, and keeps no text."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+
+    def __str__(self) -> str:
+        return self.digest
 
 
 def _is_legible_graph(text: str) -> bool:

@@ -103,6 +103,7 @@ class TableUploadSerializer(serializers.Serializer):
     files = serializers.ListField(child=serializers.FileField(), min_length=1)
     source = serializers.CharField(required=False, allow_blank=True, max_length=200)  # type: ignore[assignment]
     encoding = EncodingField()
+    bring_back = serializers.BooleanField(default=False, help_text="Also import the rows that staff deleted.")
 
 
 class InscriptionUploadSerializer(TableUploadSerializer):

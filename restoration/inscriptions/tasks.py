@@ -13,15 +13,15 @@ from restoration.inscriptions.services import glyph_net, importing
 
 
 @job_kind("import_inscriptions", _("Import inscriptions"), template="restoration/import_report.html")
-def import_inscriptions(reporter: Reporter, upload: str, **options: str) -> dict[str, Any]:
+def import_inscriptions(reporter: Reporter, upload: str, **options: Any) -> dict[str, Any]:
     return importing.import_inscriptions(reporter, uploads.stashed(upload), **options)
 
 
 @job_kind("import_glyph_net", _("Import a glyph net"), template="restoration/import_report.html")
-def import_glyph_net(reporter: Reporter, upload: str, **options: str) -> dict[str, Any]:
+def import_glyph_net(reporter: Reporter, upload: str, **options: Any) -> dict[str, Any]:
     return glyph_net.import_glyph_net(reporter, uploads.stashed(upload), **options)
 
 
-def submit_import(request: HttpRequest, kind: str, files: list[UploadedFile], **options: str) -> Job:
+def submit_import(request: HttpRequest, kind: str, files: list[UploadedFile], **options: Any) -> Job:
     subject = ", ".join(str(file.name) for file in files)
     return submit(kind, {"upload": uploads.stash(files), **options}, subject=subject, request=request)

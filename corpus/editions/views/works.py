@@ -2,8 +2,8 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.cache import patch_cache_control
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from common.access import check_may_edit, editor_required
@@ -77,7 +77,9 @@ def delete_edition(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_safe
-@cache_control(public=True, max_age=30 * 24 * 3600)
 def gaiji_image(request: HttpRequest, graph: str) -> HttpResponse:
     gaiji = get_object_or_404(Gaiji.objects.exclude(image=b""), graph=graph)
-    return HttpResponse(bytes(gaiji.image), content_type="image/png")
+    response = HttpResponse(bytes(gaiji.image), content_type="image/png")
+    # Only Kanripo's images never change: staff may replace the others.
+    patch_cache_control(response, public=True, max_age=30 * 24 * 3600 if graph.startswith("&KR") else 0)
+    return response

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from common.locks import committing_import
 from common.progress import N_
@@ -19,34 +20,44 @@ from restoration.inscriptions.engine.periods import CHINESE_ERAS, ERAS
 from restoration.inscriptions.engine.tables.glyph_nets import read_glyph_net
 from restoration.inscriptions.engine.tables.sheets import read_file
 from restoration.inscriptions.models import GlyphCluster, GlyphEdge
+from restoration.inscriptions.services import deletions
 
 
 def import_glyph_net(
-    reporter: Reporter, paths: Sequence[Path], era: str = "", source: str = "", encoding: str = "utf-8"
+    reporter: Reporter,
+    paths: Sequence[Path],
+    era: str = "",
+    source: str = "",
+    encoding: str = "utf-8",
+    bring_back: bool = False,
 ) -> dict[str, Any]:
     edges: dict[Edge, str] = {}
     for done, path in enumerate(paths):
         reporter.progress(done, len(paths), N_("Reading the glyph net"))
         found = read_glyph_net(read_file(path), path.name, era, encoding)
         edges |= dict.fromkeys(found, (source or path.name)[:200])
-    return store_edges(reporter, edges)
+    return store_edges(reporter, edges, bring_back=bring_back)
 
 
-def store_edges(reporter: Reporter, edges: Mapping[Edge, str], is_sample: bool = False) -> dict[str, Any]:
+def store_edges(
+    reporter: Reporter, edges: Mapping[Edge, str], is_sample: bool = False, bring_back: bool = False
+) -> dict[str, Any]:
     with committing_import(reporter):
         if not is_sample:
             remove_sample_edges()
         stored = {edge for row in GlyphEdge.objects.all() for edge in (row.edge, row.imported_edge)}
+        deleted = deletions.left_deleted(edges.keys(), stored, bring_back)
         new = [
             GlyphEdge(**asdict(edge), source=source, is_sample=is_sample)
             for edge, source in edges.items()
-            if edge not in stored
+            if edge not in stored and edge not in deleted
         ]
         if GlyphEdge.objects.bulk_create(new, batch_size=500):
             rebuild_clusters()
     return {
         "added": len(new),
-        "unchanged": len(edges) - len(new),
+        "unchanged": len(edges) - len(new) - len(deleted),
+        "left_deleted": [f"{edge.variant} → {edge.anchor}" for edge in edges if edge in deleted],
         "without_era": sum(not edge.era for edge in edges),
         "clusters": GlyphCluster.objects.count(),
     }
@@ -59,6 +70,15 @@ def correct_edge(row: GlyphEdge) -> None:
             row.imported = asdict(was.edge)
         row.is_sample = False
         row.save()
+        rebuild_clusters()
+
+
+def delete_edges(rows: QuerySet[GlyphEdge]) -> None:
+    with transaction.atomic():
+        deletions.remember(
+            edge for row in rows if not row.is_sample for edge in (row.edge, row.imported_edge)
+        )
+        rows.delete()
         rebuild_clusters()
 
 

@@ -25,7 +25,9 @@ from restoration.inscriptions.engine.revising import Particulars, merged
 from restoration.inscriptions.engine.tables.inscriptions import JICHENG, Record, read_contents
 from restoration.inscriptions.engine.tables.sheets import read_file
 from restoration.inscriptions.models import BIRD, PARTICULARS, Inscription
+from restoration.inscriptions.services import deletions
 from restoration.inscriptions.services.glyph_net import remove_sample_edges
+from restoration.inscriptions.services.images import store_images
 from restoration.inscriptions.services.revisions import add_revision, announce_change, record_change
 
 MAX_IMAGE_BYTES = 1_000_000
@@ -33,16 +35,24 @@ TO_REVIEW = N_("To review: {source} now differs where this was corrected, and th
 
 
 def import_inscriptions(
-    reporter: Reporter, paths: Sequence[Path], catalogue: str = "", source: str = "", encoding: str = "utf-8"
+    reporter: Reporter,
+    paths: Sequence[Path],
+    catalogue: str = "",
+    source: str = "",
+    encoding: str = "utf-8",
+    bring_back: bool = False,
 ) -> dict[str, Any]:
     """Read every file before storing any. A PNG named after an undeciphered graph is that graph's image."""
     if len(catalogue) > 40:
         raise BadInput("The catalogue's name is longer than {limit} characters.", limit=40)
-    records, images, left_out = [], {}, []
+    records, left_out = [], []
+    images: dict[str, bytes] = {}
     for done, path in enumerate(paths):
         reporter.progress(done, len(paths), N_("Reading inscriptions"))
         if path.suffix.lower() == ".png":
-            images[_graph_shown(path)] = _image(path)
+            graph, image = _graph_shown(path), _image(path)
+            if images.setdefault(graph, image) != image:
+                raise BadInput("Two different images are named after {graph}. Choose one.", graph=graph)
         else:
             found = read_contents(read_file(path), path.name, encoding)
             credited = [replace(record, source="") for record in found.records] if source else found.records
@@ -51,7 +61,8 @@ def import_inscriptions(
     if source == BIRD:  # Someone may have uploaded a better image.
         shown = set(Gaiji.objects.filter(graph__in=images).values_list("graph", flat=True))
         images = {graph: image for graph, image in images.items() if graph not in shown}
-    return store_inscriptions(reporter, records, images, catalogue) | {"sheets_left_out": left_out}
+    report = store_inscriptions(reporter, records, images, catalogue, bring_back=bring_back)
+    return report | {"sheets_left_out": left_out}
 
 
 def store_inscriptions(
@@ -60,6 +71,7 @@ def store_inscriptions(
     images: Mapping[str, bytes],
     catalogue: str = "",
     is_sample: bool = False,
+    bring_back: bool = False,
 ) -> dict[str, Any]:
     """Each record comes with its source. The report's lists hold slugs."""
     sheets, seen, credits = defaultdict(list), set(), {}
@@ -74,12 +86,13 @@ def store_inscriptions(
     with committing_import(reporter):
         if any(record.text for record, _ in records) and not is_sample:
             _remove_sample()
+        stored = (row for it in Inscription.objects.all() for row in it.rows)
+        deleted = deletions.left_deleted(credits.keys(), stored, bring_back)
         for source, rows in sheets.items():
-            texts = {row: credits[row] for row in rows if row.text}
+            texts = {row: credits[row] for row in rows if row.text and row not in deleted}
             _store_sheet(texts, source, is_sample, reporter.user, outcomes)
             _describe([row for row in rows if not row.text], source, reporter.user, outcomes)
-        for graph, image in images.items():
-            Gaiji.objects.update_or_create(graph=graph, defaults={"image": image})
+        replaced = store_images(images)
     gaiji_forms.cache_clear()
     if outcomes["added"] or outcomes["revised"]:
         texts_changed.send(Inscription, progress=reporter.progress)
@@ -92,9 +105,12 @@ def store_inscriptions(
         "unchanged": len(read)
         - len(outcomes["added"])
         - len(outcomes["revised"])
-        - len(outcomes["not_described"]),
+        - len(outcomes["not_described"])
+        - len(deleted),
         "repeated": len(records) - len(read),
         "images": len(images),
+        "images_replaced": replaced,
+        "left_deleted": [_label(row) for row in read if row in deleted],
         **{name: outcomes[name] for name in ("revised", "corrections_kept", "to_review", "not_described")},
         "shared_numbers": sorted({row.number for row in read if numbers[row.catalogue, row.number] > 1}),
         "unread_dates": sorted(words for words, date in dates.items() if not date.first[0]),
@@ -223,6 +239,10 @@ def _particulars(record: Record, catalogue: str) -> Particulars:
     catalogue = record.catalogue or catalogue or (JICHENG if record.number.isdecimal() else "")
     said = asdict(record) | {"catalogue": catalogue if record.number else "", "period": record.phase}
     return Particulars(**{name: said[name] for name in PARTICULARS})
+
+
+def _label(row: Particulars) -> str:
+    return " ".join(filter(None, [row.catalogue, row.number, row.name])) or row.text[:14]
 
 
 def _graph_shown(path: Path) -> str:

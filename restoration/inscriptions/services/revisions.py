@@ -15,6 +15,7 @@ from corpus.history.services import erase, record
 from restoration.inscriptions.engine import notation, periods
 from restoration.inscriptions.engine.revising import Particulars, differences, followed, merged
 from restoration.inscriptions.models import Inscription
+from restoration.inscriptions.services import deletions
 
 
 class Place(NamedTuple):
@@ -80,6 +81,7 @@ def go_back(inscription: Inscription, number: int, why: str, user: Any) -> Inscr
 
 def delete(*inscriptions: Inscription) -> None:
     with transaction.atomic():
+        deletions.remember(row for it in inscriptions if not it.is_sample for row in it.rows)
         for inscription in inscriptions:
             erase(inscription.subject)
             inscription.delete()

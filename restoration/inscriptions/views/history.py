@@ -14,16 +14,16 @@ from common.errors import BadInput
 from common.web.views import confirmation
 from corpus.history.services import log_page
 from restoration.inscriptions.engine.revising import compared, renamed
-from restoration.inscriptions.forms import ReasonForm
+from restoration.inscriptions.forms import EarlierImageForm, ReasonForm
 from restoration.inscriptions.models import Inscription
-from restoration.inscriptions.services import revisions
+from restoration.inscriptions.services import images, revisions
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def history(request: HttpRequest, slug: str) -> HttpResponseBase:
     inscription = get_object_or_404(Inscription, slug=slug)
     if request.method == "POST":
-        return _go_back(request, inscription)
+        return (_show_image if "image" in request.POST else _go_back)(request, inscription)
     every = inscription.revisions()
     steps = [
         (old, new, list(compared(old.text, new.text)), renamed(old.particulars, new.particulars))
@@ -45,6 +45,15 @@ def _go_back(request: HttpRequest, inscription: Inscription) -> HttpResponse:
         inscription, form.cleaned_data["revision"], form.cleaned_data["why"], request.user
     )
     messages.success(request, _("Saved as revision {number}.").format(number=inscription.revision))
+    return redirect(inscription)
+
+
+@staff_required
+def _show_image(request: HttpRequest, inscription: Inscription) -> HttpResponse:
+    if not (form := EarlierImageForm(request.POST)).is_valid():
+        raise BadInput("That image is not among the earlier ones. Look at the inscription again.")
+    images.go_back(form.cleaned_data["image"])
+    messages.success(request, _("That image is shown again, and the other is kept."))
     return redirect(inscription)
 
 

@@ -19,7 +19,7 @@ from restoration.inscriptions.engine.phrases import MOST_GRAPHS
 from restoration.inscriptions.engine.revising import DESCRIPTION
 from restoration.inscriptions.filters import InscriptionFilter
 from restoration.inscriptions.forms import CorrectionForm, InscriptionUploadForm
-from restoration.inscriptions.models import BIRD, Inscription
+from restoration.inscriptions.models import BIRD, Inscription, SupersededImage
 from restoration.inscriptions.services import finding, revisions
 from restoration.inscriptions.services.revisions import Place
 from restoration.inscriptions.tasks import submit_import
@@ -116,6 +116,7 @@ def _page(
     else:
         place = Place(start, end, "") if number else revisions.follow(newest, linked, start, end)
     namesakes = Inscription.objects.filter(catalogue=newest.catalogue, number=newest.number)
+    undeciphered = list(dict.fromkeys(s.text for s in inscription.signs if s.text.startswith("[UNK")))
     if form:
         form.suggest(newest.vessel)
     context = {
@@ -126,7 +127,8 @@ def _page(
         "is_superseded": inscription is not newest,
         "signs": _marked(request, inscription, set(range(place.start, place.end)[: inscription.length])),
         "changed_since": place.was and {"revision": linked, "graphs": place.was},
-        "undeciphered": list(dict.fromkeys(s.text for s in inscription.signs if s.text.startswith("[UNK"))),
+        "undeciphered": undeciphered,
+        "earlier_images": request.user.is_staff and SupersededImage.objects.filter(graph__in=undeciphered),
         "namesakes": namesakes.exclude(pk=newest.pk) if newest.number else [],
         "from_bird": inscription.source == BIRD,
         "form": form,

@@ -17,13 +17,20 @@ class Command(JiaokanCommand):
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
         parser.add_argument("--era", default="", choices=ERAS, help="default: as a column or the name says")
         parser.add_argument("--source", default="", help="whom to credit (default: the file's name)")
+        parser.add_argument(
+            "--bring-back", action="store_true", help="also import the rows that staff deleted"
+        )
         add_encoding(parser)
 
     def run(self, reporter: Reporter, **options: Any) -> dict[str, Any]:
-        named = {name: options[name] for name in ("era", "source", "encoding")}
+        named = {name: options[name] for name in ("era", "source", "encoding", "bring_back")}
         return import_glyph_net(reporter, options["files"], **named)
 
     def describe(self, result: dict[str, Any]) -> Iterator[str]:
         yield "{added} edges added, {unchanged} unchanged; the net has {clusters} clusters".format(**result)
+        if result["left_deleted"]:
+            yield "Deleted here, and left out unless you add --bring-back: " + ", ".join(
+                result["left_deleted"]
+            )
         if result["without_era"]:
             yield f"{result['without_era']} edges have no period. Name one with --era."

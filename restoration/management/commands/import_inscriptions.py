@@ -16,10 +16,13 @@ class Command(JiaokanCommand):
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
         parser.add_argument("--catalogue", default="", help="whose numbers these are (default: the 集成's)")
         parser.add_argument("--source", default="", help="whom to credit (default: the file's name)")
+        parser.add_argument(
+            "--bring-back", action="store_true", help="also import the rows that staff deleted"
+        )
         add_encoding(parser)
 
     def run(self, reporter: Reporter, **options: Any) -> dict[str, Any]:
-        named = {name: options[name] for name in ("catalogue", "source", "encoding")}
+        named = {name: options[name] for name in ("catalogue", "source", "encoding", "bring_back")}
         return import_inscriptions(reporter, options["files"], **named)
 
     def describe(self, result: dict[str, Any]) -> Iterator[str]:
@@ -27,6 +30,8 @@ class Command(JiaokanCommand):
         for name, said in {
             "revised": "Given a new revision, with the earlier one kept",
             "corrections_kept": "Corrections kept",
+            "left_deleted": "Deleted here, and left out unless you add --bring-back",
+            "images_replaced": "Given a new image, with the earlier one kept",
             "not_described": "Numbers that are of no vessel here, or of two, whose rows were not taken",
             "sheets_left_out": "Sheets without the columns, not read",
             "date_ranges": "Dates kept as ranges",

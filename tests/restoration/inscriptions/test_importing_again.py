@@ -5,14 +5,18 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 from django.contrib.admin.models import CHANGE, LogEntry
+from django.test import Client
 
+from common.errors import BadInput
 from common.reporter import Reporter
 from corpus.editions.models import Gaiji
 from corpus.history.models import Decision
 from restoration import starter
-from restoration.inscriptions.models import GlyphEdge, Inscription
+from restoration.inscriptions.models import GlyphEdge, Inscription, SupersededImage
 from restoration.inscriptions.services import loading
-from restoration.inscriptions.services.revisions import correct
+from restoration.inscriptions.services.glyph_net import delete_edges
+from restoration.inscriptions.services.importing import import_inscriptions
+from restoration.inscriptions.services.revisions import correct, delete
 from restoration.workbench.services.restoring import restore
 
 A, B, C = "伯作寶鼎，其萬年永寶用。", "叔作寶鼎，其萬年永寶用。", "王賜貝十朋，用作父乙尊彝。"
@@ -175,3 +179,51 @@ def test_the_published_data_undoes_nothing(db, sources, command, table):
     )
     report = command("import_inscriptions", table("\n".join([header, *rows[::-1]])))
     assert (report["added"], report["revised"]) == (0, ["6513-2"])
+
+
+@pytest.mark.parametrize(
+    ("header", "rows", "label"),
+    [
+        ("id,text", [f"1,{A}", f"2,{B}", f"3,{B}"], "集成 2"),
+        ("name,text", [f"甲,{A}", f"乙,{B}", f"丙,{B}"], "乙"),
+    ],
+)
+def test_a_deleted_inscription_comes_back_only_when_asked(upload, header, rows, label):
+    upload(header, *rows)
+    before = stored()
+    delete(correct(Inscription.objects.filter(text=B).earliest("pk"), "the rubbing", None, text=FIXED))
+    report = upload(header, *rows, name="renamed.csv")
+    assert (report["added"], report["updated"], report["unchanged"]) == (0, 0, 2)
+    assert report["left_deleted"] == [label]
+    assert upload(header, *rows, flags=["--bring-back"])["added"] == 1
+    assert stored() == before
+    assert upload(header, *rows)["unchanged"] == 3
+
+
+def test_a_deleted_edge_comes_back_only_when_asked(command, table):
+    net = table("variant,anchor\n隹,唯\n乍,作", "net.csv")
+    command("import_glyph_net", net)
+    delete_edges(GlyphEdge.objects.filter(variant="乍"))
+    report = command("import_glyph_net", net)
+    assert (report["added"], report["unchanged"], report["left_deleted"]) == (0, 1, ["乍 → 作"])
+    assert command("import_glyph_net", net, "--bring-back")["added"] == 1
+
+
+def test_a_replaced_image_can_be_shown_again(upload, command, tmp_path, staff_client):
+    upload("id,text", "1,[UNK-1-0]作寶鼎")
+    first, second = (b"\x89PNG\r\n\x1a\n" + drawing for drawing in (b"first", b"second"))
+    file, replaced = tmp_path / "[UNK-1-0].png", []
+    for image in (first, second, second):
+        file.write_bytes(image)
+        replaced.append(command("import_inscriptions", file)["images_replaced"])
+    assert replaced == [[], ["[UNK-1-0]"], []]
+    earlier = SupersededImage.objects.get()
+    assert earlier.data_url in staff_client.get("/inscriptions/1/").text
+    assert "/sign-in/" in Client().post("/inscriptions/1/history/", {"image": earlier.pk}).url
+    staff_client.post("/inscriptions/1/history/", {"image": earlier.pk})
+    shown = staff_client.get("/gaiji/[UNK-1-0].png")
+    assert (shown.content, bytes(SupersededImage.objects.get().image)) == (first, second)
+    assert "max-age=0" in shown["Cache-Control"]
+    (namesake := tmp_path / "UNK-1-0.png").write_bytes(first)
+    with pytest.raises(BadInput, match="Two different images"):
+        import_inscriptions(Reporter(), [file, namesake])
