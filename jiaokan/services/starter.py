@@ -54,7 +54,8 @@ def latest_job() -> Job | None:
 
 def load(reporter: Reporter, loaded: Sequence[str] = ()) -> dict[str, Any]:
     """A part that has been `loaded` is left alone, since people may have changed or deleted what it gave."""
-    problems, loaded = {}, list(reporter.checkpoint.get("loaded", loaded))
+    problems: dict[str, BadInput] = {}
+    loaded = list(reporter.checkpoint.get("loaded", loaded))
     for name, part in PARTS.items():
         reporter.save_checkpoint(loaded=loaded)
         if name in loaded or not part.is_possible:
@@ -62,13 +63,16 @@ def load(reporter: Reporter, loaded: Sequence[str] = ()) -> dict[str, Any]:
         try:
             part.load(reporter)
         except BadInput as error:
-            problems[name] = str(error)
+            problems[name] = error
             if part.load_sample:
                 part.load_sample(reporter)
         else:
             loaded += [name] * problems.keys().isdisjoint(part.rests_on)
     reporter.save_checkpoint(loaded=loaded, without_torch=not has_torch())
-    return {"problems": problems}
+    return {
+        "problems": {name: str(error) for name, error in problems.items()},
+        "causes": {name: [error.template, error.values] for name, error in problems.items()},
+    }
 
 
 def submit_if_needed(request: HttpRequest | None = None) -> None:

@@ -13,7 +13,6 @@ from corpus.history.stamps import until_changed
 from jiaokan.fonts.views import served_fonts
 from jiaokan.services import starter
 from jiaokan.views.examples import examples
-from jobs.services.submitting import submit
 from restoration.inscriptions.models import Inscription
 
 
@@ -21,6 +20,11 @@ from restoration.inscriptions.models import Inscription
 def _size(user: Any) -> dict[str, int]:
     editions = Edition.objects.visible_to(user)
     return editions.aggregate(works=Count("work", distinct=True), witnesses=Count("pk"), graphs=Sum("length"))
+
+
+def _only_sample_inscriptions() -> bool:
+    """One that somebody corrected stays beside the real ones, and is marked by itself."""
+    return Inscription.objects.exists() and not Inscription.objects.filter(is_sample=False).exists()
 
 
 @require_safe
@@ -31,7 +35,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "inscriptions": Inscription.objects.count(),
         "examples": examples(request.user),
         "lacks_fonts": request.user.is_staff and not served_fonts(),
-        "has_sample": any(model.objects.filter(is_sample=True).exists() for model in (Work, Inscription)),
+        "has_sample": Work.objects.filter(is_sample=True).exists() or _only_sample_inscriptions(),
     }
     return render(request, "site/home.html", context)
 
@@ -39,5 +43,5 @@ def home(request: HttpRequest) -> HttpResponse:
 @staff_required
 @require_POST
 def load_starter(request: HttpRequest) -> HttpResponse:
-    submit("starter", request=request)
+    starter.submit_if_needed(request)
     return redirect("home")

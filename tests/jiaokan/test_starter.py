@@ -57,7 +57,8 @@ def test_an_incomplete_start_is_tried_again_and_a_complete_one_is_not(offline):
     assert waiting.count() == 1
 
 
-def test_a_second_try_leaves_alone_what_was_loaded(monkeypatch, run_jobs):
+@pytest.mark.parametrize("by_button", [False, True])
+def test_a_second_try_leaves_alone_what_was_loaded(monkeypatch, run_jobs, staff_client, by_button):
     calls = []
 
     def part(name, **more):
@@ -71,9 +72,27 @@ def test_a_second_try_leaves_alone_what_was_loaded(monkeypatch, run_jobs):
     parts = {"texts": part("texts"), "bronzes": part("bronzes"), "model": part("model", rests_on=["bronzes"])}
     monkeypatch.setattr(starter, "PARTS", parts)
     for _ in range(3):
-        starter.submit_if_needed()
+        staff_client.post("/starter/") if by_button else starter.submit_if_needed()
         run_jobs()
     assert calls == ["texts", "bronzes", "model", "bronzes", "model"]
+
+
+def test_what_could_not_be_loaded_is_told_in_the_readers_language(monkeypatch, run_jobs, client):
+    def load(reporter):
+        raise BadInput("The folder named by JIAOKAN_SOURCES has no {name}.", name="bird")
+
+    monkeypatch.setattr(starter, "PARTS", {"inscriptions": starter.Part(load)})
+    starter.submit_if_needed()
+    run_jobs()
+    assert "資料夾中沒有 bird" in client.get("/", headers={"Accept-Language": "zh-TW"}).text
+
+
+def test_a_sample_inscription_does_not_mark_the_real_ones_as_made_up(db, client):
+    Inscription.objects.create(slug="sample", text="榆仲作寶簋", is_sample=True)
+    assert all("model-written sample" in client.get(url).text for url in ("/", "/inscriptions/"))
+    Inscription.objects.create(slug="real", text="伯作寶鼎")
+    assert not any("model-written sample" in client.get(url).text for url in ("/", "/inscriptions/"))
+    assert "made up, not for citation" in client.get("/inscriptions/").text
 
 
 def test_the_starter_leaves_a_witness_that_is_already_here(sources, make_edition, monkeypatch):

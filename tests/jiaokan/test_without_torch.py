@@ -56,7 +56,7 @@ def test_the_starter_leaves_it_out_until_it_is_installed(no_torch, monkeypatch, 
         starter.submit_if_needed()
         run_jobs()
         assert len(calls) == runs
-    assert [job.result for job in Job.objects.all()] == [{"problems": {}}] * 2
+    assert [job.result["problems"] for job in Job.objects.all()] == [{}] * 2
 
 
 def test_one_that_does_not_load_is_named(monkeypatch):

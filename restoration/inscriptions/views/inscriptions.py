@@ -55,7 +55,7 @@ def inscription_list(request: HttpRequest) -> Any:
         "types": [name for name, _ in types.most_common() if name],
         "any_readings": any(row.spaced_either for row in page),
         "any_proposed": any(row.known_name or row.vessel.derived_name for row in page),
-        "any_sample": any(row.is_sample for row in page),
+        "all_sample": bool(page) and all(row.is_sample for row in page),
         "from_bird": any(row.source == BIRD for row in page),
         "is_formula": any(getattr(row, "closeness", 0) >= finding.WORDED for row in page)
         and 2 <= sum(map(len, asked.wording.stretches)) <= MOST_GRAPHS,
