@@ -76,11 +76,24 @@ def compared(old: str, new: str) -> Iterator[tuple[str, str, str]]:
 def differences(old: Particulars, new: Particulars) -> list[tuple[str, str]]:
     """Each difference, before and after. One in the text comes with its neighbours."""
     pieces, found = _pieces(old.text), []
-    for start, end, came in changes(pieces, _pieces(new.text)):
+    for start, end, came in _grouped(changes(pieces, _pieces(new.text)), pieces):
         left, right = pieces[max(start - CONTEXT, 0) : start], pieces[end : end + CONTEXT]
         found.append(("".join([*left, *pieces[start:end], *right]), "".join([*left, *came, *right])))
     dates = old.date or old.dynasty + old.period, new.date or new.dynasty + new.period
     return found + renamed(old, new) + [dates] * (dates[0] != dates[1])
+
+
+def _grouped(found: Sequence[Change], pieces: Sequence[str]) -> list[Change]:
+    """Join changes that are each other's neighbours, or each would be quoted without the other."""
+    groups: list[Change] = []
+    for change in found:
+        if groups and change.start - groups[-1].end <= CONTEXT:
+            last = groups.pop()
+            change = Change(
+                last.start, change.end, (*last.new, *pieces[last.end : change.start], *change.new)
+            )
+        groups.append(change)
+    return groups
 
 
 def renamed(old: Particulars, new: Particulars) -> list[tuple[str, str]]:

@@ -19,7 +19,7 @@ from corpus.editions.services.display import gaiji_forms
 from corpus.editions.signals import texts_changed
 from corpus.engine.graphs import is_graph
 from corpus.history.models import Decision
-from restoration.inscriptions.engine import periods
+from restoration.inscriptions.engine import periods, sample
 from restoration.inscriptions.engine.matching import ALIKE, Stored, match
 from restoration.inscriptions.engine.revising import Particulars, merged
 from restoration.inscriptions.engine.tables.inscriptions import JICHENG, Record, read_contents
@@ -45,7 +45,7 @@ def import_inscriptions(
     """Read every file before storing any. A PNG named after an undeciphered graph is that graph's image."""
     if len(catalogue) > 40:
         raise BadInput("The catalogue's name is longer than {limit} characters.", limit=40)
-    records, left_out = [], []
+    records, left_out, made_up = [], [], 0
     images: dict[str, bytes] = {}
     for done, path in enumerate(paths):
         reporter.progress(done, len(paths), N_("Reading inscriptions"))
@@ -55,14 +55,17 @@ def import_inscriptions(
                 raise BadInput("Two different images are named after {graph}. Choose one.", graph=graph)
         else:
             found = read_contents(read_file(path), path.name, encoding)
-            credited = [replace(record, source="") for record in found.records] if source else found.records
+            # An export of the sample must not come back as evidence.
+            real = [record for record in found.records if record.source != sample.SOURCE]
+            made_up += len(found.records) - len(real)
+            credited = [replace(record, source="") for record in real] if source else real
             records += [(record, (source or path.name)[:200]) for record in credited]
             left_out += [f"{path.name} ({title})" for title in found.sheets_left_out]
     if source == BIRD:  # Someone may have uploaded a better image.
         shown = set(Gaiji.objects.filter(graph__in=images).values_list("graph", flat=True))
         images = {graph: image for graph, image in images.items() if graph not in shown}
     report = store_inscriptions(reporter, records, images, catalogue, bring_back=bring_back)
-    return report | {"sheets_left_out": left_out}
+    return report | {"sheets_left_out": left_out, "made_up": made_up}
 
 
 def store_inscriptions(
@@ -130,9 +133,9 @@ def add(particulars: Particulars, source: str, user: Any) -> Inscription:
 
 def _remove_sample() -> None:
     """What a person has corrected stays, and so does a model that they trained on it."""
-    sample = {it.subject: it.pk for it in Inscription.objects.filter(is_sample=True)}
-    corrected = set(Decision.objects.filter(subject__in=sample).values_list("subject", flat=True))
-    Inscription.objects.filter(pk__in=[sample[subject] for subject in sample.keys() - corrected]).delete()
+    keys = {it.subject: it.pk for it in Inscription.objects.filter(is_sample=True)}
+    corrected = set(Decision.objects.filter(subject__in=keys).values_list("subject", flat=True))
+    Inscription.objects.filter(pk__in=[keys[subject] for subject in keys.keys() - corrected]).delete()
     remove_sample_edges()
 
 

@@ -39,6 +39,8 @@ class Command(JiaokanCommand):
         }.items():
             if result[name]:
                 yield f"{said}: {', '.join(result[name])}"
+        if result["made_up"]:
+            yield f"Rows whose source is the made-up sample, not taken: {result['made_up']}"
         if result["shared_numbers"]:
             yield "Numbers with more than one text, all kept: " + ", ".join(result["shared_numbers"])
         if result["unread_dates"]:

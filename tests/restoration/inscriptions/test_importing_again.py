@@ -227,3 +227,13 @@ def test_a_replaced_image_can_be_shown_again(upload, command, tmp_path, staff_cl
     (namesake := tmp_path / "UNK-1-0.png").write_bytes(first)
     with pytest.raises(BadInput, match="Two different images"):
         import_inscriptions(Reporter(), [file, namesake])
+
+
+def test_an_export_of_the_sample_does_not_become_evidence(command, client, tmp_path):
+    starter.load_sample(Reporter())
+    before = stored()
+    (export := tmp_path / "inscriptions.csv").write_bytes(client.get("/inscriptions/?format=csv").getvalue())
+    report = command("import_inscriptions", export, "--source", "mine")
+    assert (report["added"], report["made_up"]) == (0, len(before))
+    assert stored() == before
+    assert not Inscription.objects.filter(is_sample=False).exists()

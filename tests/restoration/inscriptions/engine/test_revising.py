@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from restoration.inscriptions.engine.revising import Particulars, compared, followed, merged
+from restoration.inscriptions.engine.revising import Particulars, compared, differences, followed, merged
 
 texts = st.lists(st.sampled_from([*"王作寶鼎□，", "{月豊}", "隹(唯)"]), max_size=12).map(
     lambda it: "永" + "".join(it)
@@ -47,3 +47,8 @@ def test_a_place_is_followed_to_the_same_graphs(data):
 def test_any_place_is_followed_to_somewhere_in_the_text(old, new, start, length):
     first, last = followed(old, new, min(start, len(old)), min(start + length, len(old)))
     assert 0 <= first <= last <= len(new)
+
+
+def test_the_log_quotes_only_wording_that_a_revision_has():
+    old, new = Particulars("伯作寶鼎其萬年子孫永寶用享"), Particulars("叔作寶鼎其萬年子=孫=永寶用享")
+    assert differences(old, new) == [("伯作寶鼎", "叔作寶鼎"), ("萬年子孫永寶用", "萬年子=孫=永寶用")]
