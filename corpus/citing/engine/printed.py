@@ -4,11 +4,13 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from corpus.citing.engine.divisions import Division, not_overlapping
+from corpus.citing.engine.names import differences
 from corpus.citing.engine.numerals import NUMERAL, read_number
 from corpus.engine.text import Text
 
@@ -27,6 +29,8 @@ _SIGNS = [ord(sign) for sign in "第苐弟篇章卷巻"]
 _LONGEST = 22
 _SHORT_LINE = 12
 _LEAST_BODY = 16
+_BOOK_TITLE = 4
+"""So many graphs before a section's name may be the title of its book."""
 _FEWEST = 3
 _LEAST_SHARE = 0.4
 """A series that covers less of a book, such as one suite of poems, is not the book's divisions."""
@@ -56,7 +60,8 @@ def printed_divisions(text: Text) -> list[Division]:
     if not lines:
         return []
     main_before = np.append(0, np.cumsum(~text.in_note, dtype=np.int32))
-    numbered = _in_series(_with_text(list(_numbered(lines)), main_before))
+    titles = _repeated_bare(text, _trimmed(list(_numbered(lines))), breaks, main_before)
+    numbered = _in_series(_with_text(titles, main_before))
     unnumbered = _with_text(list(_unnumbered(lines)), main_before)
     opened = _opened_by(text, numbered if 2 * len(numbered) >= len(unnumbered) else unnumbered, lines)
     numbers = {each.number for each in opened}
@@ -84,10 +89,13 @@ def _short_lines(text: Text, breaks: list[int]) -> Iterator[_Line]:
         runs = [(low, first), (last + 1, high)] if first < high else [(low, high)]
         for start, end in runs:
             if 0 < end - start <= _LONGEST or (is_lowered and start == low):
-                # One character for each graph, so that an unencoded one counts as one.
-                graphs = text.graphs(start, min(end, start + _LONGEST + 1))
-                wording = "".join(graph[0] if len(graph) < 3 else "〓" for graph in graphs)
+                wording = _wording(text, start, min(end, start + _LONGEST + 1))
                 yield _Line(start, end, wording, is_lowered and start == low)
+
+
+def _wording(text: Text, start: int, end: int) -> str:
+    """One character for each graph, so that an unencoded one counts as one."""
+    return "".join(graph[0] if len(graph) < 3 else "〓" for graph in text.graphs(start, end))
 
 
 def _numbered(lines: list[_Line]) -> Iterator[_Title]:
@@ -99,6 +107,56 @@ def _numbered(lines: list[_Line]) -> Iterator[_Title]:
         if line.is_lowered or len(name) <= _SHORT_LINE:
             number = read_number(found["number"] or found["chapter"])
             yield _Title(line.start, line.start + found.end(), name, number, is_run_in=not whole)
+
+
+def _trimmed(titles: list[_Title]) -> list[_Title]:
+    """A title may share its line with the last words of the section before. A list has its true name."""
+    listed = {title.number: title.name for title in reversed(titles) if len(title.name) > 1}
+    return [
+        title._replace(start=title.start + extra, name=name)
+        if title.name.endswith(name := listed.get(title.number, title.name))
+        and (extra := len(title.name) - len(name)) > _BOOK_TITLE
+        else title
+        for title in titles
+    ]
+
+
+def _repeated_bare(
+    text: Text, titles: list[_Title], breaks: list[int], main_before: np.ndarray
+) -> list[_Title]:
+    """A juan may list its titles with their numbers, and then head each section with the name alone."""
+    lists: list[list[_Title]] = []
+    for title in titles:
+        last = lists[-1][-1] if lists else None
+        if (
+            last
+            and last.number < title.number
+            and main_before[title.start] - main_before[last.end] < _LEAST_BODY
+        ):
+            lists[-1].append(title)
+        else:
+            lists.append([title])
+    placed = []
+    for listed, following in zip(lists, [*lists[1:], None], strict=False):
+        low, high = listed[-1].end, following[0].start if following else len(text)
+        edges = breaks[bisect_left(breaks, low) : bisect_right(breaks, high)] if len(listed) > 1 else []
+        bare = list(_bare_titles(text, listed, edges, main_before))
+        is_list = bare and main_before[bare[0].start] - main_before[low] < _LEAST_BODY
+        placed += bare if is_list else listed
+    return placed
+
+
+def _bare_titles(
+    text: Text, listed: list[_Title], edges: list[int], main_before: np.ndarray
+) -> Iterator[_Title]:
+    """The lines whose large type is a listed name, in the order of the list."""
+    for low, high in pairwise(edges):
+        size = main_before[high] - main_before[low]
+        for index, title in enumerate(listed):
+            if 1 < size == len(title.name) and not differences(title.name, _wording(text, low, low + size)):
+                yield _Title(low, low + len(title.name), title.name, title.number)
+                listed = listed[index + 1 :]
+                break
 
 
 def _unnumbered(lines: list[_Line]) -> Iterator[_Title]:

@@ -25,7 +25,7 @@ from corpus.collation.services.collated import Collated
 from corpus.editions.models import Edition
 from jobs.services.aside import have_done
 
-VERSION = 1
+VERSION = 2
 """Of the way in which divisions are found. Raising it has them all found again."""
 CACHED_DIVISIONS = 60_000
 QUICK_GRAPHS = 500_000
@@ -34,7 +34,7 @@ QUICK_GRAPHS = 500_000
 def contents_of(edition: Edition) -> Contents:
     """An earlier revision is in no table, so it has only its own divisions."""
     if edition.is_superseded:
-        return _own(edition)
+        return own_contents(edition)
     witnesses = list(Edition.objects.filter(work=edition.work_id).defer("report"))
     _have_found([(edition, witnesses)], keys := _table_keys([edition.work_id] * (len(witnesses) > 1)))
     return _with_lent(edition, witnesses, keys)
@@ -77,7 +77,7 @@ def follow_changes(**signal: Any) -> None:
 def _find_own(editions: QuerySet[Edition]) -> None:
     for edition in editions.defer("report"):
         if not (_folder() / f"{_own_name(edition)}.json").exists():
-            _own(edition)
+            own_contents(edition)
 
 
 def _table_keys(works: Iterable[str]) -> dict[str, str]:
@@ -95,14 +95,16 @@ def _own_name(edition: Edition) -> str:
     return f"{edition.digest}-{VERSION}"
 
 
-def _own(edition: Edition) -> Contents:
+def own_contents(edition: Edition) -> Contents:
     # Not `edition.text`, which would keep every text of a large batch in memory.
     return _kept(_own_name(edition), lambda: own_divisions(edition.read_text()))
 
 
 def _ranked(witnesses: list[Edition]) -> list[Edition]:
     """With as many divisions, the shorter text is the one without a commentary."""
-    return sorted(witnesses, key=lambda edition: (-len(_own(edition)), edition.length, edition.witness))
+    return sorted(
+        witnesses, key=lambda edition: (-len(own_contents(edition)), edition.length, edition.witness)
+    )
 
 
 def _name(edition: Edition, witnesses: list[Edition], table_keys: dict[str, str]) -> str:
@@ -123,14 +125,14 @@ def _have_found(wanted: list[tuple[Edition, list[Edition]]], table_keys: dict[st
 
 def _with_lent(edition: Edition, witnesses: list[Edition], table_keys: dict[str, str]) -> Contents:
     if edition.work_id not in table_keys:
-        return _own(edition)
+        return own_contents(edition)
     return _kept(_name(edition, witnesses, table_keys), partial(_borrowed, edition, witnesses))
 
 
 def _borrowed(edition: Edition, witnesses: list[Edition]) -> list[Division]:
-    held, collated = _own(edition).divisions, None
+    held, collated = own_contents(edition).divisions, None
     for lender in _ranked(witnesses):
-        if lender.pk == edition.pk or not adds_to(held, offered := _own(lender).divisions):
+        if lender.pk == edition.pk or not adds_to(held, offered := own_contents(lender).divisions):
             continue
         collated = Collated.of(edition.work) if collated is None else collated
         current = {(each.witness, each.digest) for each in collated.editions.values()}

@@ -125,3 +125,23 @@ def test_a_witness_keeps_its_own_sections_and_gains_those_it_lacks():
     first, second, third = Contents(merge(own, lent)).divisions
     assert (first.end, first.name, first.other_names, first.lent_by) == (50, "資執", ("資質",), "")
     assert (second, third) == (lent[1], own[1])
+
+
+def test_a_juan_may_list_its_titles_and_then_head_its_sections_with_bare_names():
+    listed = "\u3000勸學第一\n\u3000修身第二(案舊作第三)\n\u3000不苟第三\n"
+    sections = f"\u3000勸學\n{QUANXUE}\n\u3000脩身(楊倞注)\n{XIUSHEN}\n\u3000不苟\n{BUGOU}"
+    assert found(listed + sections) == [("1", "勸學", QUANXUE), ("2", "修身", XIUSHEN), ("3", "不苟", BUGOU)]
+
+
+def test_the_title_of_a_lost_section_is_no_list():
+    lost = PRINT.replace("不苟篇第三", "刑約第三(篇亡)\n不苟篇第四")
+    assert found(lost)[-1] == ("4", "不苟", BUGOU)
+
+
+def test_the_end_of_a_section_is_not_part_of_the_next_title():
+    run_on = PRINT.replace("而寒於水\n", "\n而且寒於水")
+    listed = "勸學篇第一\u3000脩身篇第二\n不苟篇第三\n"
+    assert found(listed + run_on)[:2] == [
+        ("1", "勸學", QUANXUE.replace("而寒", "而且寒")),
+        ("2", "脩身", XIUSHEN),
+    ]
