@@ -64,7 +64,8 @@ class SetupForm(forms.Form):
     def witness_rows(self) -> Iterator[dict[str, Any]]:
         for key, suffix in self.keys.items():
             fields = {name: self[f"{name}_{suffix}"] for name in ("use", "name", "description")}
-            yield {"key": key, "row": self.rows.get(key), **fields}
+            row = self.rows.get(key)
+            yield {"key": key, "label": row.name if row and row.is_indirect else key, "row": row, **fields}
 
     def witnesses(self, base: str) -> dict[str, Naming]:
         given = self.cleaned_data

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from common.errors import BadInput
+from corpus.editing.engine.lemmata import LONGEST
 from corpus.editing.engine.press.book import Body
 from corpus.editing.engine.press.establishing import layers_of
 from corpus.engine.alignment.runs import GAP
@@ -83,7 +84,9 @@ class Lender:
         here = start + np.flatnonzero(facing[start:end] != GAP)
         low, high = (int(facing[here].min()), int(facing[here].max()) + 1) if len(here) else (0, 0)
         marks = list(text.marks.between(low, high + 1))
-        gaps = ((at, text.mark_parts(at, _punctuation(mark))) for at, mark in marks)
+        # The editor may supply graphs that the witness has before the base begins, or after it ends.
+        around = text.marks.between(low - LONGEST * (start == 0), high + LONGEST * (end == len(facing)) + 1)
+        gaps = ((at, text.mark_parts(at, _punctuation(mark))) for at, mark in (around if high else ()))
         self.opening, self.closing = _attach(gaps, text.in_note)
         here = here[np.argsort(facing[here])]
         theirs = np.array(self._paragraphs(marks, low, high), int)

@@ -7,6 +7,7 @@ import numpy as np
 
 from common.errors import BadInput
 from common.web.api import read_options
+from corpus.citing.engine.titles import plain_title
 from corpus.editing.engine.rules import ONLY_INDIRECT
 from corpus.editing.models import Witness
 from corpus.editing.services.bench import Bench
@@ -99,7 +100,10 @@ def add_indirect(bench: Bench, user: Any, source: Edition, start: int, end: int,
         if not edition.rules.filter(witness=ONLY_INDIRECT.witness).exists():
             row_of(ONLY_INDIRECT, edition=edition, changed_in=edition.state + 1).save()
         text, taken = source.text, set(edition.witnesses.values_list("name", flat=True))
-        title, juan = f"《{source.work.title[:24]}》", f"卷{text.juan.at(start)}" * (len(text.juan) > 1)
+        title, juan = (
+            f"《{plain_title(source.work.title)[:24]}》",
+            f"卷{text.juan.at(start)}" * (len(text.juan) > 1),
+        )
         usual = [title, title + juan[:8], *(f"{title}{juan[:8]}（{n}）" for n in range(2, len(taken) + 3))]
         return edition.witnesses.create(
             source=source,

@@ -3,7 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from common.errors import BadInput
+from corpus.citing.services.contents import own_contents
 from corpus.collation.services.collated import collated_now
 from corpus.editing.engine.divisions import Lending
 from corpus.editing.services.sources import span_of, table_of
@@ -25,11 +28,27 @@ class Passage(NamedTuple):
 def sections_of(sources: Iterable[Edition]) -> Iterator[tuple[Edition, dict[str, Section]]]:
     """Each witness that has sections of its own, with them by key."""
     seen = set()
-    for source in sources:
-        sections = source.text.sections
-        if sections and (titles := tuple(one[2:] for one in sections)) not in seen:
+    for source, sections in _by_key(list(sources)).items():
+        if sections and (titles := tuple(one[2:] for one in sections.values())) not in seen:
             seen.add(titles)
-            yield source, {f"{source.witness}/{source.revision}/{n}": one for n, one in enumerate(sections)}
+            yield source, sections
+
+
+def _by_key(sources: list[Edition]) -> dict[Edition, dict[str, Section]]:
+    """Where no witness has headings, the titles that the prints set among their text serve."""
+    has_headings = any(source.text.sections for source in sources)
+    return {
+        source: {
+            f"{source.witness}/{source.revision}/{n}": one
+            for n, one in enumerate(source.text.sections if has_headings else _printed(source))
+        }
+        for source in sources
+    }
+
+
+def _printed(source: Edition) -> list[Section]:
+    divisions = own_contents(source).divisions
+    return [Section(one.start, one.end, one.depth + 1, one.number, one.name) for one in divisions]
 
 
 def located(sources: Mapping[str, Edition], passage: Passage) -> tuple[tuple[int, int] | None, str]:
@@ -60,14 +79,17 @@ def located(sources: Mapping[str, Edition], passage: Passage) -> tuple[tuple[int
 def named(base: Edition, ends: list[dict[str, Any]]) -> str:
     """A passage by its first and last words. The whole work has no name."""
     start, end = span_of(base, ends)
-    first, last = (base.text.wording(at, at + 6) for at in (start, end - 6))
+    main = start + np.flatnonzero(~base.text.in_note[start:end])
+    first, last = (
+        "".join(base.text.wording(at, at + 1) for at in part.tolist()) for part in (main[:6], main[-6:])
+    )
     return f"{first}……{last}" if ends else ""
 
 
 def _section(base: Edition, wanted: str) -> tuple[Edition, Section]:
     others = base.work.editions.exclude(pk=base.pk)
-    for source in (base, *others):
-        for key, section in dict(sections_of([source])).get(source, {}).items():
+    for source, sections in _by_key([base, *others]).items():
+        for key, section in sections.items():
             if wanted in (key, section.number, section.title):
                 return source, section
     for source, sections in sections_of([base, *others]):

@@ -71,7 +71,8 @@ def create_edition(
         "signed": name_of(user),
         "punctuation_from": _best_punctuated(sources),
     }
-    settings = defaults | {name: value for name, value in settings.items() if value != ""}
+    # An edition may go unsigned, as for review.
+    settings = defaults | {name: value for name, value in settings.items() if value != "" or name == "signed"}
     with transaction.atomic():
         edition = CriticalEdition.objects.create(
             work=work, owner=user, ends=_ends(sources[base], span), **settings

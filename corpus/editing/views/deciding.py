@@ -21,6 +21,7 @@ from corpus.editing.engine.lemmata import Lemma
 from corpus.editing.engine.places import Place, State
 from corpus.editing.engine.press.book import Action
 from corpus.editing.forms import PlaceForm
+from corpus.editing.models import Step
 from corpus.editing.serializers import SeenSerializer
 from corpus.editing.services.bench import Bench, evidence_of, open_bench
 from corpus.editing.services.changing import last_step, undo
@@ -144,6 +145,7 @@ class Screen:
             query = dict(parse_qsl(urlsplit(step.entry.link).query))
             if "at" in query:
                 self.go_to(query["at"], int(query["rev"]))
+                self._give_back_words(step)
             else:
                 self.show(place and self.bench.draft.at(place.lemma))
         elif do == "to":
@@ -158,6 +160,15 @@ class Screen:
             self.show(draft.next_waiting(place) or (place and draft.at(place.lemma)))
         else:
             raise BadInput("Choose a place in the text first.")
+
+    def _give_back_words(self, step: Step) -> None:
+        """After a wrong key, the editor need not type a comment again."""
+        undone = self.bench.edition.decisions.filter(pk__in=step.made).first()
+        if self.panel and undone and undone.action not in ("", self.panel.place.action):
+            saved = self.panel.saved_words
+            self.panel.own_words = {
+                name: own for name in WORDS if (own := getattr(undone, name)) != saved[name]
+            }
 
     def response(self) -> HttpResponse:
         bench, panel, leaves = self.bench, self.panel, len(self.bench.sources.leaves) - 1

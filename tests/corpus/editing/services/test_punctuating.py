@@ -3,7 +3,8 @@ import pytest
 from common.errors import BadInput
 from corpus.editing.services.changing import Clash
 from corpus.editing.services.punctuating import punctuate
-from tests.corpus.editing.desk import corrected
+from corpus.editing.services.setting_up import create_edition
+from tests.corpus.editing.desk import Desk, corrected
 
 
 def retype(desk, old, new, **given):
@@ -45,3 +46,12 @@ def test_punctuation_typed_over_an_older_state_is_a_clash(desk):
     retype(desk, "青，取", "青取")
     with pytest.raises(Clash):
         retype(desk, "冰，", "冰、", state=0)
+
+
+def test_graphs_supplied_beyond_the_ends_of_the_base_bring_their_marks(make_edition, editor):
+    make_edition("青取之於藍而青於藍蓬生麻中不扶而直", witness="甲")
+    full = "君子曰：學不可以已。青取之於藍，而青於藍。蓬生麻中，不扶而直；白沙在涅，與之俱黑。"
+    desk = Desk(create_edition(editor, make_edition(full, witness="乙").work, "甲"), editor)
+    desk.decide("而直[]", "supply")
+    desk.decide("[]青取", "supply")
+    assert desk.text == full

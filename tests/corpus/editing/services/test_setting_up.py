@@ -9,7 +9,7 @@ from corpus.editing.engine.lemmata import Lemma
 from corpus.editing.services import indirect
 from corpus.editing.services.changing import Clash
 from corpus.editing.services.deciding import decide
-from corpus.editing.services.passages import Passage
+from corpus.editing.services.passages import Passage, named, sections_of
 from corpus.editing.services.setting_up import Naming, change_setup, create_edition, delete_edition
 from corpus.editions.engine.plain import read_plain
 from corpus.editions.services.works import delete_texts, losses
@@ -29,6 +29,26 @@ def test_a_section_is_lent_to_a_base_without_headings(make_edition, editor):
     assert (desk.edition.title, desk.text) == ("W·勸學篇第一", f"勸學篇第一\n{first}。〖以喻學也〗")
     desk.set_up(passage=Passage(section="2"))
     assert (desk.text, desk.open) == (f"脩身篇第二\n{second}。", [])
+
+
+def test_the_titles_of_a_print_are_sections_where_no_witness_has_headings(make_edition, editor):
+    printed = f"勸學篇第一\n{LONG[:16]}\n脩身篇第二\n{LONG[16:32]}(注也)\n不苟篇第三\n{LONG[32:]}"
+    base = make_edition(printed, witness="甲")
+    [(_, sections)] = sections_of([base])
+    assert [one.title for one in sections.values()] == ["勸學", "脩身", "不苟"]
+    desk = Desk(create_edition(editor, base.work, "甲", passage=Passage(section="脩身")), editor)
+    assert (desk.edition.title, desk.text) == ("W·脩身", f"脩身篇第二\n{LONG[16:32]}〖注也〗")
+    assert named(base, desk.edition.ends) == f"脩身篇第二{LONG[16]}……{LONG[26:32]}"
+
+
+def test_an_edition_may_be_begun_unsigned(witnesses, editor):
+    assert create_edition(editor, witnesses["甲"].work, "甲", signed="").signed == ""
+
+
+def test_an_indirect_witness_is_named_without_the_catalogues_marks(desk, make_edition):
+    source = make_edition(PARALLEL, work="D", witness="丁")
+    source.work.title = "毛詩(正文)"
+    assert indirect.add_indirect(desk.bench, desk.user, source, 0, source.length).name == "《毛詩》"
 
 
 def test_a_passage_by_its_words_in_any_witness_follows_a_correction(desk):

@@ -119,3 +119,10 @@ def test_review_comes_first_and_shows_what_changed(desk, editor_client):
 )
 def test_a_bad_address_is_refused(desk, editor_client, query):
     assert editor_client.get(f"{desk.edition.get_absolute_url()}?{query}").status_code == 400
+
+
+def test_undoing_a_wrong_key_gives_back_the_comment(screen, desk):
+    screen.press("keep", comment="巳、已古通").press("undo").press("emend")
+    assert desk.notes == ["「已」原作「巳」，據丙本、乙本改。按：巳、已古通。"]
+    screen.press("previous").press("stand", comment="形近").press("undo").press("next")
+    assert desk.notes[0].endswith("按：巳、已古通。")
