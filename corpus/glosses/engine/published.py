@@ -11,6 +11,7 @@ from corpus.engine.graphs import is_graph, split
 from corpus.lexicon.engine.published import Rows
 
 _UNIHAN_ROW = re.compile(r"^U\+([0-9A-F]{4,5})\t(kDefinition|kMandarin|kHanyuPinyin|kXHC1983)\t(.+)$", re.M)
+_RUN_ON = re.compile(r";?\s+(?:<|``|(?:Sin Sukchu|ONW|LH|Tang period|is|are|in|\((?:a|the|Wei-Jin))\b)")
 
 
 def read_shuowen(files: Iterable[bytes]) -> Rows:
@@ -49,11 +50,12 @@ def read_unihan(text: str) -> Rows:
 
 
 def read_middle_chinese(text: str) -> Rows:
-    """Schuessler's forms."""
+    """Schuessler's forms, without the other periods and the remarks that run on after some in the table."""
     rows: Rows = defaultdict(list)
     for row in csv.DictReader(io.StringIO(text)):
         if row["Language_ID"] == "MiddleChinese" and is_graph(row["Chinese_Characters"]):
+            form = _RUN_ON.split(row["Value"])[0]
             for graph in split(row["Chinese_Characters"] + row["Chinese_Character_Variants"]):
-                if row["Value"] not in rows[graph]:
-                    rows[graph].append(row["Value"])
+                if form not in rows[graph]:
+                    rows[graph].append(form)
     return rows

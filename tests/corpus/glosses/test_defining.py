@@ -5,7 +5,7 @@ from django.core.management import CommandError, call_command
 
 from common.errors import BadInput
 from common.reporter import Reporter
-from corpus.glosses.engine import finding
+from corpus.glosses.engine import finding, published
 from corpus.glosses.models import GlossTable
 from corpus.glosses.services import tables
 
@@ -110,3 +110,16 @@ def test_the_real_dictionaries(sources, command):
     defined = command("define", "東")
     assert "德紅切 端一東平" in [reading["text"] for reading in defined["readings"]]
     assert defined["glosses"][0]["text"].startswith("動也。从木。")
+
+
+@pytest.mark.parametrize(
+    ("value", "form"),
+    [
+        ("lien [GY]  <wow value=' LH:' gloss='Later Han'/> len", "lien [GY]"),
+        ("ʔjiäuᶜ 4 Sin Sukchu SR ʔjew (平)", "ʔjiäuᶜ 4"),
+        ("sjwoŋᴮ ~ səuᴮ", "sjwoŋᴮ ~ səuᴮ"),
+    ],
+)
+def test_a_form_of_another_period_is_not_given_as_middle_chinese(value, form):
+    table = f"Language_ID,Value,Chinese_Characters,Chinese_Character_Variants\nMiddleChinese,{value},要,\n"
+    assert published.read_middle_chinese(table) == {"要": [form]}
