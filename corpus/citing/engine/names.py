@@ -151,6 +151,8 @@ def romanised(title: str) -> str:
     """In words of two syllables, with an odd one last: Sanfu huangtu, Renwu zhi, Hanfeizi."""
     if not re.fullmatch(r"[^\W\da-zA-Z_]+", title):
         return ""
+    if len(title) > 3 and title[-1] in "上下":
+        return f"{romanised(title[:-1])} {syllables_of(title[-1])[0]}"
     syllables = syllables_of(title)
     if title.endswith("子") and len(title) < 5:
         return _word(syllables).capitalize()

@@ -18,7 +18,7 @@ _JUAN = re.compile(rf"(?i)(?:[卷巻]之?第?|juan|j\.)\s*(?P<juan>{_COUNT})(?:[
 _JUAN_PAGE = re.compile(r"(?i)(?P<juan>\d{1,4})[-./:](?P<page>\d{1,5}[a-c])|(?=0\d\d-)(\d+-\d+)")
 _NUMBER = re.compile(
     r"(?i)(?:(?:chapter|chap|ch|book|bk|no|ode|mao|section)\.?\s*|[§#第])?"
-    r"(?P<first>[a-z]?\d{1,6}(?:(?:[.:/·,]\s?|\s|\s?\.?[ab][.:\s]?)\d{1,6}){0,3}(?:[ab])?)"
+    r"(?P<first>[a-z]?\d{1,6}(?:(?:[.:/·,]\s?|\s|\s?\.?[ab][.:/\s]?)\d{1,6}){0,3}(?:[ab])?)"
     r"(?:\s*[-–—~]\s*(?P<last>[\dab.:]{1,12}))?\s*[章篇首]?$"
 )
 _CHINESE_NUMBER = re.compile(rf"(?:第(?P<a>{NUMERAL})[章篇首]?|(?P<b>{NUMERAL})[章篇首]|^(?P<c>{NUMERAL}))$")

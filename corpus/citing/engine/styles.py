@@ -74,6 +74,10 @@ def _in_both(spelt: str, name: str) -> str:
     return _joined(" ", spelt, name)
 
 
+def _graphs(cited: Cited) -> str:
+    return f"{'graphs' if '–' in cited.graphs else 'graph'} {cited.graphs}"
+
+
 def western(cited: Cited) -> str:
     """Xun Kuang 荀況, Xunzi 荀子, “Quanxue” 勸學, Sibu congkan 四部叢刊 ed., juan 1, p. 7a."""
     spelt = romanised(cited.name)
@@ -87,7 +91,7 @@ def western(cited: Cited) -> str:
         _in_both(_WITNESSES.get(cited.witness_name, ""), cited.witness_name) + " ed.",
         cited.revision > 1 and f"revision {cited.revision}",
         cited.juan and f"juan {cited.juan}",
-        f"{'pp' if '–' in cited.pages else 'p'}. {cited.pages}" if cited.pages else f"graphs {cited.graphs}",
+        f"{'pp' if '–' in cited.pages else 'p'}. {cited.pages}" if cited.pages else _graphs(cited),
     )
     return _joined(" ", cited.is_sample and _MADE_UP, f"{line}.", cited.repository, cited.url)
 
@@ -99,7 +103,7 @@ def _note(cited: Cited) -> str:
         cited.function and f"With the commentary of {cited.author}.",
         cited.lent_by and f"As divided in {cited.lent_by}.",
         cited.revision > 1 and f"Revision {cited.revision}.",
-        not cited.pages and f"Graphs {cited.graphs}.",
+        not cited.pages and f"{_graphs(cited).capitalize()}.",
         cited.repository,
     )
 

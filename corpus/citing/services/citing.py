@@ -79,7 +79,7 @@ class Passage:
             # A typed text that is not in juan has no juan 1.
             juan="–".join(juan) if pages or len(text.juan) > 1 else "",
             pages="–".join(pages),
-            graphs=f"{self.start + 1}–{self.end}",
+            graphs=f"{self.start + 1}–{self.end}" if self.end - self.start > 1 else str(self.start + 1),
             repository=f"Kanseki Repository, {work.pk}." if edition.is_kanripo else "",
             is_sample=work.is_sample,
             url=url,

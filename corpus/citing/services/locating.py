@@ -199,7 +199,10 @@ def _in_work(work: Work, reference: str, witness: str, by_juan: bool) -> list[Fo
 def _refusal(work: Work, reference: str, wanted: Edition | None, holders: list[Edition]) -> BadInput:
     values = {"title": plain_title(work.title), "work": work.pk, "reference": reference[:60]}
     if not wanted or not holders:
-        return BadInput("{title} ({work}) has no section, juan or page {reference}.", **values)
+        return BadInput(
+            "{reference} was not found in {title} ({work}). Name a section, or a page such as 卷3 2b.",
+            **values,
+        )
     values |= {"witness": wanted.witness, "others": ", ".join(edition.witness for edition in holders)}
     if wanted in Collated.of(work).waiting:
         return NotCollated(

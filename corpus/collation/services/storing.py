@@ -46,7 +46,9 @@ def works_named(ids: Iterable[str]) -> list[Work]:
     ids = list(dict.fromkeys(ids))
     works = Work.objects.in_bulk(ids)
     if missing := [name for name in ids if name not in works]:
-        raise BadInput("There is no work {name}. Import it first.", name=", ".join(missing))
+        raise BadInput(
+            "There is no work {work}. Give the ID of one that has been imported.", work=", ".join(missing)
+        )
     return [works[name] for name in ids]
 
 

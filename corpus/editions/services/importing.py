@@ -87,7 +87,10 @@ def import_editions(
     refused = [("", error) for error in refusals]
     refused += [(source, BadInput(template, **values)) for source, template, values in errors]
     if refused and not (rows or preview or working_copies):
-        raise refused[0][1]
+        if len(errors) < 2:
+            raise refused[0][1]
+        causes = dict.fromkeys(error.translated(gettext) for _, error in refused)
+        raise BadInput("Nothing was imported. {causes}", causes=" ".join(causes))
     if not preview:
         texts_changed.send(Edition, progress=reporter.progress)
         if only is None and (folders := [path for path in paths if path.is_dir()]):

@@ -43,7 +43,7 @@ Row = dict[str, Any]
 
 def work_named(works: QuerySet[Work], code: str) -> Work:
     if not (work := works.filter(pk=code).first()):
-        raise BadInput("There is no work {work}. Import it first.", work=code)
+        raise BadInput("There is no work {work}. Give the ID of one that has been imported.", work=code)
     return work
 
 

@@ -105,6 +105,8 @@ def locus(edition: Edition, start: int, end: int) -> str:
     pages = _span(map(text.pages.at, ends))
     if pages:
         return _("juan {juan}, page {pages}").format(juan=juan, pages=pages)
+    if end - start == 1:
+        return _("juan {juan}, graph {number}").format(juan=juan or 1, number=end)
     return _("juan {juan}, graphs {first}–{last}").format(juan=juan or 1, first=start + 1, last=end)
 
 

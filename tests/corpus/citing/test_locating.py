@@ -4,7 +4,10 @@ import numpy as np
 import pytest
 from django.core.management import CommandError
 
+from corpus.citing.engine.divisions import Contents
+from corpus.citing.engine.names import romanised
 from corpus.citing.engine.styles import Cited, bibtex, ris
+from corpus.citing.services.citing import Passage
 from corpus.collation.services.storing import bring_up_to_date
 from corpus.editions.engine.plain import read_plain
 from corpus.editions.models import Edition
@@ -48,7 +51,7 @@ def go(client, typed):
 
 
 def test_a_passage_is_found_however_it_is_cited(classics, command):
-    ways = """孟子 2A2|孟子2a.2|孟子 3.2|孟子３．２|Mencius 2A:2|Mèngzǐ 02A02
+    ways = """孟子 2A2|孟子2a.2|孟子 3.2|孟子３．２|Mencius 2A:2|孟子 2A/2|Mèngzǐ 02A02
         |《孟子·公孫丑上》2|孟子 公孙丑上 3.2
         |M 3:2|\ufeff孟子\u30002A2\u200b|The Mencius, 2A2.|Mengzi Gongsun Chou shang 2|孟子·公孫丑上·第二章"""
     for way in ways.split("|"):
@@ -117,7 +120,7 @@ def test_the_box_opens_a_passage_a_work_or_a_search(classics, client):
         assert go(client, phrase).url.startswith("/search/?q="), phrase
     missing = go(client, "孟子 9.9")
     assert missing.status_code == 404
-    assert "has no section, juan or page 9.9" in missing.text
+    assert "9.9 was not found in" in missing.text
     assert "at most 400" in go(client, "之" * 401).text
     assert "<script>" not in go(client, "<script>1").text
 
@@ -199,3 +202,14 @@ def test_a_title_stays_text_in_bibtex_and_ris():
 def test_a_works_page_lists_its_contents(classics, client):
     page = client.get("/works/M/").text
     assert "公孫丑上" in page and 'href="/works/M/A/?at=15&amp;to=32#here"' in page
+
+
+def test_one_graph_is_not_cited_as_a_range(make_edition):
+    passage = Passage(make_edition(QUANXUE), Contents([]), 7, 8)
+    styles = passage.in_styles("")
+    assert passage.line.endswith("graph 8.")
+    assert (styles["chinese"][-4:], styles["western"][-8:]) == ("第8字。", "graph 8.")
+
+
+def test_the_half_of_a_book_is_a_word_of_its_own():
+    assert romanised("公孫丑上") == "Gongsun chou shang"

@@ -191,3 +191,11 @@ def test_the_witnesses_that_came_together_are_stored_together_or_not_at_all(comm
     with pytest.raises(SystemExit):
         command("import_editions", tmp_path / "丙.txt", tmp_path / "乙.txt", "--work", "W")
     assert not Work.objects.exists()
+
+
+def test_every_bad_file_is_named_though_none_is_good(command, tmp_path):
+    paths = [tmp_path / name for name in ("甲本.txt", "乙本.txt")]
+    for path in paths:
+        path.write_bytes("大道之行也".encode("big5"))
+    with pytest.raises(CommandError, match=r"乙本\.txt is not UTF-8.*甲本\.txt is not UTF-8"):
+        command("import_editions", *paths, "--work", "禮運")

@@ -18,7 +18,9 @@ class Command(JiaokanCommand):
 
     def run(self, reporter: Reporter, **options: Any) -> list[dict[str, Any]]:
         if not (editions := Edition.objects.filter(work=options["work"])):
-            raise BadInput("There is no work {work}. Import it first.", work=options["work"])
+            raise BadInput(
+                "There is no work {work}. Give the ID of one that has been imported.", work=options["work"]
+            )
         return list(EditionSerializer(editions, many=True).data)
 
     def describe(self, result: list[dict[str, Any]]) -> Iterator[str]:
