@@ -20,7 +20,7 @@ def offline(run_jobs):
 def test_with_no_sources_it_says_so_and_loads_the_sample(client, offline):
     home = client.get("/").text
     assert "could not be loaded" in home
-    assert "download starter" in home
+    assert "start Jiaokan again" in home
     assert {profile.source for profile in Profile.objects.all()} >= {"厯", "彊", "爲"}
     assert Inscription.objects.filter(is_sample=True).count() >= 36
 

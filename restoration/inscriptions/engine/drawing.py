@@ -1,6 +1,7 @@
 """Lay out a cluster: its anchor in the middle, its forms in a ring."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -24,11 +25,7 @@ def draw(anchor: str, edges: Sequence[Edge]) -> dict[str, Any]:
         reversible = (target, variant) in pairs
         if not reversible or variant < target:
             path = _path(places[variant], places[target], bent=anchor not in (variant, target))
-            both = {variant, target}
-            eras = sorted({edge.era for edge in edges if {edge.variant, edge.anchor} == both} - {""})
-            lines.append(
-                {"variant": variant, "anchor": target, "reversible": reversible, "eras": eras, "path": path}
-            )
+            lines.append({"variant": variant, "anchor": target, "reversible": reversible, "path": path})
     margin = NODE + CLEARANCE
     width = 2 * round(radius + margin)
     height = width if len(forms) > 2 or len(lines) > len(forms) else 2 * margin
@@ -41,6 +38,19 @@ def draw(anchor: str, edges: Sequence[Edge]) -> dict[str, Any]:
         ],
         "lines": lines,
     }
+
+
+def relations(edges: Sequence[Edge]) -> list[dict[str, Any]]:
+    """The rows of the table beside it. A pair is reversible only in the eras that give it both ways."""
+    given, eras = set(edges), defaultdict(list)
+    for edge in sorted(given):
+        reversible = Edge(edge.anchor, edge.variant, edge.era) in given
+        if not reversible or edge.variant < edge.anchor:
+            eras[edge.variant, edge.anchor, reversible].append(edge.era)
+    return [
+        {"variant": variant, "anchor": anchor, "reversible": reversible, "eras": named}
+        for (variant, anchor, reversible), named in eras.items()
+    ]
 
 
 def _path(start: tuple[float, float], end: tuple[float, float], bent: bool) -> str:

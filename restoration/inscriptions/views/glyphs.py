@@ -11,7 +11,7 @@ from common.access import staff_required
 from common.web.forms import posted
 from restoration.inscriptions.engine import periods
 from restoration.inscriptions.engine.collection import Collection
-from restoration.inscriptions.engine.drawing import draw
+from restoration.inscriptions.engine.drawing import draw, relations
 from restoration.inscriptions.filters import ClusterFilter
 from restoration.inscriptions.forms import NetUploadForm
 from restoration.inscriptions.models import BIRD, ERAS, GlyphCluster, Inscription
@@ -53,6 +53,7 @@ def cluster_detail(request: HttpRequest, anchor: str) -> HttpResponse:
         "era": era,
         "eras": ERAS,
         "drawing": drawing,
+        "relations": relations(cluster.edges_in(era)),
         "dynasties": dynasties,
         "forms": [
             _attested(collection, node["graph"], anchor, era, dynasties, across) for node in drawing["nodes"]
