@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from corpus.citing.engine.numerals import NUMERAL, read_number
+from corpus.engine.numerals import NUMERAL, read_number
 
 _NUMBERED = re.compile(
     rf"(?P<name>.*?)(?:[篇章]?[第苐](?P<number>{NUMERAL}|\d{{1,4}})|篇(?P<bare>{NUMERAL})$)"

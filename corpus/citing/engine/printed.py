@@ -11,7 +11,7 @@ import numpy as np
 
 from corpus.citing.engine.divisions import Division, not_overlapping
 from corpus.citing.engine.names import differences
-from corpus.citing.engine.numerals import NUMERAL, read_number
+from corpus.engine.numerals import NUMERAL, read_number
 from corpus.engine.text import Text
 
 _NUMBERED = re.compile(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from corpus.citing.engine.divisions import Contents, Division, read_title
 from corpus.citing.engine.names import Typed
-from corpus.citing.engine.numerals import NUMERAL, read_number
+from corpus.engine.numerals import NUMERAL, read_number
 from corpus.engine.text import Text
 
 SEPARATORS = ' ·•・‧∙.。,、:/《》〈〉<>「」『』“”"*_'

@@ -14,8 +14,11 @@ from corpus.editions.engine.assembly import joined
 from corpus.editions.engine.brackets import chosen_pairs
 from corpus.editions.engine.formats import branches
 from corpus.editions.engine.witnesses import File, Witness, as_name, unused_name
+from corpus.engine.numerals import NUMERAL, read_number
 
 _ABOUT = re.compile("readme|licen[cs]e|copying", re.I)
+_NUMBER = re.compile(rf"\d{{1,9}}|{NUMERAL}")
+_RANKS = str.maketrans("上中下甲乙丙丁戊己庚辛壬癸", "ABCABCDEFGHIJ")
 _SCAN_LISTS = re.compile("imglist|.*-_data")
 
 
@@ -171,9 +174,16 @@ def _units(
             continue
         files.sort(key=lambda file: re.sub("[0-9]+", lambda n: n[0].zfill(9), file.path.name))
         if options.witness and len(files) > 1:
+            files.sort(key=_juan_order)
             yield files[0].path.name, files, _as_juan
         else:
             yield from ((file.path.name, [file], lambda own: formats.read_file(own[0])) for file in files)
+
+
+def _juan_order(file: File) -> str:
+    """By code point, 卷三 would come before 卷二, and 卷下 before 卷中."""
+    name = _NUMBER.sub(lambda number: f"{read_number(number[0]):09}", file.path.stem.replace("卷首", "卷0"))
+    return name.translate(_RANKS)
 
 
 def _branch(code: str, readme: bytes, files: list[File]) -> list[Witness]:

@@ -5,10 +5,10 @@ import pytest
 
 from corpus.citing.engine.divisions import Contents, Division, read_title
 from corpus.citing.engine.lending import lend, merge
-from corpus.citing.engine.numerals import read_number
 from corpus.citing.engine.own import own_divisions
 from corpus.editing.engine.press.numerals import count
 from corpus.editions.engine.plain import read_plain
+from corpus.engine.numerals import read_number
 from corpus.engine.text import Landmarks, Text, outline_label
 
 QUANXUE = "君子曰學不可以已青取之於藍而青於藍冰水爲之而寒於水"

@@ -4,6 +4,7 @@ from django.core.management import CommandError
 
 from common.errors import BadInput
 from common.files import archives
+from corpus.editions import read_editions
 from corpus.editions.engine import witnesses
 from corpus.editions.models import Edition, Work
 from corpus.editions.services import importing
@@ -199,3 +200,15 @@ def test_every_bad_file_is_named_though_none_is_good(command, tmp_path):
         path.write_bytes("大道之行也".encode("big5"))
     with pytest.raises(CommandError, match=r"乙本\.txt is not UTF-8.*甲本\.txt is not UTF-8"):
         command("import_editions", *paths, "--work", "禮運")
+
+
+@pytest.mark.parametrize(
+    "names",
+    ["卷首 卷一 卷二上 卷二下 卷三 卷十 卷十一 卷廿", "卷上 卷中 卷下", "甲集 乙集 丙集", "卷2 卷３ 卷10"],
+)
+def test_the_juan_of_a_witness_are_in_the_order_of_their_numbers(names, tmp_path):
+    graphs = dict(zip(names.split(), "天地玄黃宇宙洪荒", strict=False))
+    for name, graph in graphs.items():
+        (tmp_path / f"{name}.txt").write_text(graph, encoding="utf-8")
+    [found] = read_editions(*sorted(tmp_path.glob("*.txt")), work="W", witness="甲")
+    assert list(found.text.graphs()) == list(graphs.values())
