@@ -5,7 +5,7 @@ import json
 import threading
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -105,7 +105,8 @@ def caught_up(bench: Bench, edition: CriticalEdition) -> Bench:
     """The same witnesses, with the rulings of a later state."""
     was = bench.edition
     if (was.state, was.changed_at) == (edition.state, edition.changed_at):
-        return bench
+        # Publishing and withdrawing make no new state.
+        return bench if was.is_public == edition.is_public else replace(bench, edition=edition)
     if was.set_up_in != edition.set_up_in:
         return _made(edition, Sources(edition), None)
     # A restored backup may have taken the edition back.

@@ -83,3 +83,11 @@ def test_a_parallel_is_added_by_one_button(desk, editor_client, make_edition, ad
     make_edition(PARALLEL, work="D")
     submit(editor_client, editor_client.get(address.format(desk.edition.get_absolute_url())))
     assert [row.name for row in desk.bench.sources.rows.values()][-1] == "《D》"
+
+
+def test_the_page_says_whether_the_versions_are_shown(desk, editor_client):
+    address, withdrawn = f"{desk.edition.get_absolute_url()}publish/", []
+    for sent in ({"state": 0}, {"public": "no"}, {"public": "yes"}):
+        editor_client.post(address, sent)
+        withdrawn.append("These versions are withdrawn" in editor_client.get(address).text)
+    assert withdrawn == [False, True, False]
