@@ -105,4 +105,6 @@ class Quoters(Parallels):
         hit = super()._hit(found)
         theirs, ours = first_year(hit["dynasty"]), first_year(self.dynasty)
         is_earlier = theirs is not None and ours is not None and theirs < ours
+        # The passage was sought with its neighbours, which the reader did not choose.
+        hit |= {"matched": (shared := self._shared(found)), "score": round(shared / len(self._chosen), 6)}
         return hit | {"cue": self._cue_of[id(found)], "is_earlier": is_earlier}

@@ -133,6 +133,7 @@ def test_a_short_passage_is_found_in_another_wording_through_its_neighbours(shel
     make_edition(f"{filler(20, 2)}赫赫在上天難忱斯", work="B")
     answer = client.get("/api/v1/quotations/passage/", shelf | {"to": shelf["at"] + 4}).json()
     assert (answer["passage"], sorted(hit["work"] for hit in answer["hits"])) == ("明明在下", ["A", "X"])
+    assert [(hit["matched"], hit["score"]) for hit in answer["hits"]] == [(3, 0.75), (4, 1)]
 
 
 def test_list_the_quotations_and_ask_in_the_reader_who_quotes_one(page, shelf):
