@@ -13,7 +13,7 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()
 
 
-@app.on_after_configure.connect  # type: ignore[union-attr]
+@app.on_after_configure.connect
 def poll_often(source: Any, **signal: Any) -> None:
     """The embedded broker polls once a second, and rejects this as a transport option."""
     if source.broker_url.startswith("sqla+"):
