@@ -77,7 +77,7 @@ def submit_import(
     return submit("import_treebank", params, subject=name, request=request)
 
 
-@job_kind("train_tagger", _("Train a tagger"), template="tagging/training_report.html")
+@job_kind("train_tagger", _("Train a tagger"), template="tagging/training_report.html", gives_way=True)
 @job_kind(
     "train_encoder_tagger",
     _("Train a tagger on the encoder"),

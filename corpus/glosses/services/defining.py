@@ -1,9 +1,6 @@
 """All that is said of a graph. The reader's panel, the character page, the API and `define` come here."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
-from itertools import chain
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -16,7 +13,7 @@ from corpus.glosses.services.commentators import commentary, forms_of
 from corpus.glosses.services.tables import GUANGYUN, SHUOWEN, UNIHAN, dictionaries, is_loaded
 from corpus.glosses.services.variants import variants_offered
 from corpus.lexicon.engine.lexicon import CITATIONS as LEXICON_CITATIONS
-from corpus.lexicon.engine.lexicon import IDS, LOANS, SCHUESSLER, Lexicon
+from corpus.lexicon.engine.lexicon import IDS, LOANS, SCHUESSLER
 from corpus.lexicon.services import lexicon
 from corpus.search.engine.query import read_query
 from corpus.search.services.library import Library
@@ -142,19 +139,12 @@ def _glosses(forms: Sequence[str]) -> Iterator[Entry]:
 
 def _loans(forms: Sequence[str]) -> list[Entry]:
     tables = lexicon()
-    lenders = _written_for(tables)
     pairs = [(forms[0], meant) for form in forms for meant in tables.lent_for(form) if meant not in forms]
     pairs += [
-        (written, forms[0]) for form in forms for written in lenders.get(form, ()) if written not in forms
+        (written, forms[0])
+        for form in forms
+        for written in tables.lenders.get(form, ())
+        if written not in forms
     ]
     source = _(CITATIONS[LOANS])
     return [{"written": written, "meant": meant, "source": source} for written, meant in dict.fromkeys(pairs)]
-
-
-@lru_cache(1)
-def _written_for(tables: Lexicon) -> dict[str, list[str]]:
-    found = defaultdict(list)
-    for graph in map(chr, chain(range(0x3400, 0xA000), range(0x20000, 0x2A6E0))):
-        for meant in tables.lent_for(graph):
-            found[meant].append(graph)
-    return found

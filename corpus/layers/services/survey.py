@@ -10,8 +10,10 @@ from corpus.engine.paratext import TITLE
 from corpus.engine.text import LAYERS
 from corpus.layers.engine.dates import OF_THE_SIKU, Date
 from corpus.layers.services.dating import dates_in, dates_of
+from jobs.services.aside import hand_over
 
 OPENING = 14
+QUICK_GRAPHS = 1_500_000
 
 
 @dataclass(frozen=True)
@@ -30,9 +32,10 @@ def described(date: Date) -> dict[str, Any]:
 
 def survey(work: Work) -> dict[str, Any]:
     """In the shape of `WorkLayersSerializer`."""
-    dates = dates_of(work)
-    witnesses = []
-    for edition in work.editions.all():
+    dates, editions, witnesses = dates_of(work), list(work.editions.all()), []
+    if sum(edition.length for edition in editions) > QUICK_GRAPHS:
+        hand_over()
+    for edition in editions:
         main, note = dates_in(edition, dates)
         counts = np.bincount(edition.text.layers, minlength=len(LAYERS)).tolist()
         witnesses.append(

@@ -101,6 +101,15 @@ class Lexicon:
     def lent_for(self, graph: str) -> list[str]:
         return self.rows(LOANS, graph)
 
+    @cached_property
+    def lenders(self) -> dict[str, list[str]]:
+        """The characters that are written for each word."""
+        found: dict[str, list[str]] = {}
+        for graph in self._table(LOANS).characters():
+            for meant in self.lent_for(graph):
+                found.setdefault(meant, []).append(graph)
+        return found
+
     def loan(self, a: str, b: str) -> Loan | None:
         """Whether either is listed as written for the other."""
         return next((Loan(x, y) for x, y in ((a, b), (b, a)) if _plain(y) in self.lent_for(x)), None)

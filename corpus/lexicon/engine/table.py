@@ -7,7 +7,7 @@ from array import array
 from bisect import bisect_left
 from itertools import accumulate
 
-from corpus.engine.graphs import code_of
+from corpus.engine.graphs import ENTITY_BASE, code_of
 from corpus.lexicon.engine.published import Rows
 
 
@@ -25,6 +25,10 @@ class Table:
         written = [by_code[code] for code in self._codes]
         self._starts = array("I", accumulate(map(len, written), initial=0))
         self._buffer = b"".join(written)
+
+    def characters(self) -> list[str]:
+        """Its graphs of one code point, in order."""
+        return [chr(code) for code in self._codes if code < ENTITY_BASE]
 
     def rows(self, graph: str) -> list:
         at = bisect_left(self._codes, code := code_of(graph))
