@@ -8,6 +8,7 @@ from typing import Any
 
 from corpus.dictionaries.engine.graphic import GraphicVariants
 from corpus.dictionaries.services.lookup import dictionary_table, graphic_variants
+from corpus.engine.graphs import code_of
 from corpus.engine.variants.table import VariantTable
 from corpus.glosses.engine.finding import Found, context_of, find_glosses, letter_of
 from corpus.glosses.engine.formulas import MEANING
@@ -15,6 +16,9 @@ from corpus.glosses.engine.grouping import Place, group, is_at, wording
 from corpus.glosses.services.tables import GUANGYUN, dictionaries
 from corpus.search.engine.segment import STRATA
 from corpus.search.services.library import Library
+from jobs.services.aside import hand_over
+
+QUICK_USES = 3_000_000
 
 
 @lru_cache(1)
@@ -77,6 +81,8 @@ def commentary(
 
     `passage` is the graphs around the one at `at`, if it was met in a text. Its glosses come first.
     """
+    if sum(library.index.frequency(code_of(form)) for form in forms) > QUICK_USES:
+        hand_over()
     found, is_complete = found_in(library, forms, passage)
     spellings = _attested_spellings(graphic_variants())
     found = [one._replace(key=one.key.translate(spellings)) for one in found]

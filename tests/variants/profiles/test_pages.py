@@ -7,6 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from corpus.dictionaries.services.revisions import dictionaries_changed, replace_links
+from corpus.editions.models import Edition
 from corpus.editions.services.works import delete_texts
 from corpus.engine.variants.links import Link
 from variants.profiles.models import Profile, WorkProfile
@@ -183,6 +184,17 @@ def test_a_characters_chart_counts_places_as_search_does(corpus, client):
     table = lxml.html.fromstring(page.text).get_element_by_id("use")
     shown = sum(int(row[1].text_content().replace(",", "")) for row in table.find("tbody"))
     assert shown == found["places"] < found["count"]
+
+
+def test_a_characters_page_counts_works_and_lists_only_some(
+    corpus, client, make_edition, command, monkeypatch
+):
+    for witness in Edition.objects.filter(work="W"):
+        make_edition(witness.text, work="W", witness=f"{witness.witness}2")
+    command("collate", "W")
+    monkeypatch.setattr("variants.profiles.views.characters.WORKS_SHOWN", 1)
+    page = client.get("/characters/強/").text
+    assert "in 2 works, at 150 places" in page and "Only those with most places" in page
 
 
 def test_a_characters_page(corpus, client):

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import F, Q
 
 from common.web.api import read_options
+from corpus.collation.models import Alignment
 from corpus.dictionaries.models import Attestation, Headword
 from corpus.dictionaries.services.lookup import dictionary_table, source_labels
-from corpus.editions.models import visible
+from corpus.editions.models import Edition, visible
 from corpus.engine.graphs import LACUNAE, is_graph
 from corpus.engine.variants.taboos import taboos_on
 from corpus.glosses.services.variants import variants_offered
@@ -17,21 +18,32 @@ from corpus.search.services.concordance import Concordance
 from corpus.search.services.library import open_library
 
 FORMS_COUNTED = 5
+_OF_ALIGNMENT = {
+    "work": "work_id",
+    "title": "work__title",
+    "is_sample": "work__is_sample",
+    "base": "base__witness",
+    "revision": "base__revision",
+    "other": "other__witness",
+}
 
 
 def is_character(text: str) -> bool:
     return is_graph(text) and text not in LACUNAE
 
 
-def describe_character(graph: str, user: Any) -> dict[str, Any]:
+def describe_character(graph: str, user: Any, most_works: int | None = None) -> dict[str, Any]:
+    """Each variant lists the works that attest it, or only so many."""
     labels, table = source_labels(), dictionary_table()
     attested = _attestations(graph, user)
     variants: list[dict[str, Any]] = [
         {
             "graph": other,
             "distinct": table.distinct(graph, other),
-            "places": sum(row["places"] for row in attested[other]),
-            "works": attested[other],
+            "places": sum(row.places for row in attested[other]),
+            "works": list(map(_attesting, attested[other][:most_works])),
+            "work_count": len({row.work for row in attested[other]}),
+            "is_cut": len(attested[other][:most_works]) < len(attested[other]),
             "links": [
                 {
                     "source": link.source,
@@ -59,27 +71,26 @@ def describe_character(graph: str, user: Any) -> dict[str, Any]:
     }
 
 
-def _attestations(graph: str, user: Any) -> dict[str, list[dict[str, Any]]]:
+def _attestations(graph: str, user: Any) -> dict[str, list[Any]]:
     """By variant, the works whose witnesses set it against the graph, most often first."""
-    rows = (
-        Attestation.objects.filter(Q(first=graph) | Q(second=graph), visible(user, "alignment__work__"))
-        .select_related("alignment__work", "alignment__base", "alignment__other")
-        .defer("alignment__packed_runs")
-        .order_by("-places", "alignment__work_id")
-    )
+    rows = Attestation.objects.filter(Q(first=graph) | Q(second=graph), visible(user, "alignment__work__"))
+    named = rows.annotate(**{name: F(f"alignment__{field}") for name, field in _OF_ALIGNMENT.items()})
     found = defaultdict(list)
-    for row in rows:
-        work = row.alignment.work
-        found[row.second if row.first == graph else row.first].append(
-            {
-                "work": work.pk,
-                "title": work.title,
-                "is_sample": work.is_sample,
-                "places": row.places,
-                "example": row.alignment.compare_url(row.example_at),
-            }
-        )
+    fields = ("first", "second", "places", "example_at", *_OF_ALIGNMENT)
+    for row in named.order_by("-places", "work", "pk").values_list(*fields, named=True):
+        found[row.second if row.first == graph else row.first].append(row)
     return found
+
+
+def _attesting(row: Any) -> dict[str, Any]:
+    base, other = Edition(witness=row.base, revision=row.revision), Edition(witness=row.other)
+    return {
+        "work": row.work,
+        "title": row.title,
+        "is_sample": row.is_sample,
+        "places": row.places,
+        "example": Alignment(work_id=row.work, base=base, other=other).compare_url(row.example_at),
+    }
 
 
 def _use_by_dynasty(forms: list[str], user: Any) -> dict[str, Any]:

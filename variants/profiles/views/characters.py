@@ -10,12 +10,14 @@ from variants.profiles.services.characters import describe_character, is_charact
 from variants.profiles.services.families import Families
 from variants.profiles.views.charts import use_chart, use_rows
 
+WORKS_SHOWN = 100
+
 
 @require_safe
 def character(request: HttpRequest, graph: str) -> HttpResponse:
     if not is_character(graph):
         raise Http404
-    described = describe_character(graph, request.user)
+    described = describe_character(graph, request.user, WORKS_SHOWN)
     rows = use_rows(described["use"])
     found = WorkProfile.objects.visible_to(request.user).filter(
         profile__in=Profile.objects.filter(with_any([graph]))
