@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from jobs.models import Job
 from jobs.services import allowance, submitting
 from jobs.services.access import listed_for, may_manage
+from jobs.services.aside import hand_over_if_large
 
 
 class JobSummarySerializer(serializers.ModelSerializer):
@@ -52,7 +53,7 @@ class SubmitterOrReadOnly(BasePermission):
 class JobViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
     """Public jobs, and your own private ones. Anyone who has a job's id may read it."""
 
-    queryset = Job.objects.all()
+    queryset = Job.objects.light()
     permission_classes = [SubmitterOrReadOnly]
     filterset_fields = ["kind", "state", "queue", "private"]
 
@@ -60,6 +61,12 @@ class JobViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet):
         if self.action == "list" and not getattr(self, "swagger_fake_view", False):
             return listed_for(self.request).defer("params", "result", "checkpoint")
         return super().get_queryset()
+
+    def get_object(self) -> Job:
+        job = super().get_object()
+        if self.action != "destroy":
+            hand_over_if_large(Job.objects.filter(pk=job.pk))
+        return job
 
     def get_serializer_class(self) -> type[serializers.Serializer]:
         return JobSummarySerializer if self.action == "list" else JobSerializer

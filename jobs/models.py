@@ -22,6 +22,10 @@ class Jobs(models.QuerySet["Job"]):
         """To anyone at all. The others were made by a request or a job for its own use."""
         return self.exclude(private=True, owner=None, visitor="")
 
+    def light(self) -> Self:
+        """A result may be of many megabytes, so it is read only if it is used."""
+        return self.defer("result", "checkpoint")
+
     def waiting_parts(self) -> Self:
         """Those that a worker may take."""
         return self.filter(

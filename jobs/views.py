@@ -17,6 +17,7 @@ from jobs.kinds import KINDS
 from jobs.models import Job
 from jobs.services import allowance, submitting
 from jobs.services.access import listed_for, may_manage, submitted_by
+from jobs.services.aside import hand_over_if_large
 
 
 @require_safe
@@ -25,14 +26,14 @@ def job_list(request: HttpRequest) -> HttpResponse:
     jobs = jobs.filter(whole=None)
     if state := request.GET.get("state"):
         jobs = jobs.filter(state=state)
-    page = Paginator(jobs.defer("result", "checkpoint"), 50).get_page(request.GET.get("page"))
+    page = Paginator(jobs.light(), 50).get_page(request.GET.get("page"))
     context = {"page": page, "states": Job.State.choices, "any_active": any(job.is_active for job in page)}
     return render(request, "jobs/list.html", context)
 
 
 @require_safe
 def job_detail(request: HttpRequest, pk: UUID) -> HttpResponse:
-    job = get_object_or_404(Job, pk=pk)
+    job = get_object_or_404(Job.objects.light(), pk=pk)
     if job.get_absolute_url() != request.path and job.state == Job.State.DONE:
         return redirect(job)
     return _progress(request, job)
@@ -48,7 +49,8 @@ def result_page(*kinds: str) -> Callable[[Callable[..., HttpResponse]], Callable
     def decorate(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
         @wraps(view)
         def page(request: HttpRequest, pk: UUID, **route: Any) -> HttpResponse:
-            job = get_object_or_404(Job, pk=pk, kind__in=kinds)
+            hand_over_if_large(jobs := Job.objects.filter(pk=pk, kind__in=kinds))
+            job = get_object_or_404(jobs.defer("checkpoint"))
             return view(request, job, **route) if job.state == Job.State.DONE else _progress(request, job)
 
         return page
@@ -58,7 +60,10 @@ def result_page(*kinds: str) -> Callable[[Callable[..., HttpResponse]], Callable
 
 @require_safe
 def job_panel(request: HttpRequest, pk: UUID) -> HttpResponse:
-    job, watching = get_object_or_404(Job, pk=pk), urlsplit(request.headers.get("HX-Current-URL", "")).path
+    job, watching = (
+        get_object_or_404(Job.objects.light(), pk=pk),
+        urlsplit(request.headers.get("HX-Current-URL", "")).path,
+    )
     if job.state == Job.State.DONE and watching.startswith(job.get_absolute_url()):
         # The result's page has styles and scripts of its own, which a swap would not load.
         return HttpResponseClientRefresh()
@@ -66,7 +71,7 @@ def job_panel(request: HttpRequest, pk: UUID) -> HttpResponse:
 
 
 def _managed(request: HttpRequest, pk: UUID) -> Job:
-    job = get_object_or_404(Job, pk=pk)
+    job = get_object_or_404(Job.objects.light(), pk=pk)
     if not may_manage(request, job):
         raise PermissionDenied
     return job

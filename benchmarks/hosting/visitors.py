@@ -113,7 +113,7 @@ def values_for(work: Any) -> dict[str, list[Any]]:
     keys += [row.pk for row in firsts if row and row._meta.model_name in ("dictionary", "trainedrestorer")]
     return {
         **{"work": [work.pk], "witness": [base.witness], "other": [other.witness], "pk": keys, "slug": slugs},
-        **{"number": [1], "graph": ["之", "爲"], "layer": ["main"], "token": ["spoilt"]},
+        **{"number": [1], "rule": [1], "graph": ["之", "爲"], "layer": ["main"], "token": ["spoilt"]},
         **{"form": ["csv", "collatex", "tei"], "suffix": ["txt", "csv", "xml", "json", "conllu"]},
         **{"key": ["code-points"], "block": [0x200], "name": [one.name for one in Treebank.objects.all()]},
         "alignment": [work.alignments.first().pk],
@@ -269,9 +269,12 @@ def main() -> None:
                 "longest wait": str(max(weighed, key=lambda one: one.wall)),
                 "a page while downloads wait, s": meanwhile,
                 "routes that found nothing": [name for name, seen in statuses.items() if seen == {404}],
+                "routes not tried": (
+                    untried := sorted(set(filter(visitor.only.search, routes())) - set(statuses))
+                ),
                 **{"faults": faults, "slow": slow, "large": large},
             },
-            every_route=statuses.keys() >= set(filter(visitor.only.search, routes())),
+            every_route=not untried,
             no_server_error=not faults,
             within_a_second=not slow and meanwhile < MOST_SECONDS,
             within_memory=not large,

@@ -87,7 +87,7 @@ def submissions(text: str) -> Iterator[Request]:
 
     longest = notation.MAX_CHARACTERS
     inscriptions = [
-        "子子孫孫永□用" * (damage.MAX_LOST // 4) + text[: notation.MAX_GRAPHS - 7 * damage.MAX_LOST // 4],
+        "子子孫孫永□用" * damage.MAX_LOST + text[: notation.MAX_GRAPHS - 7 * damage.MAX_LOST - 60],
         *("王□" + sign * ((longest - 5) // len(sign)) + "(唯)" for sign in (",", " ", "(", "[", "⿰木")),
         "," * 2_000_000,
     ]

@@ -12,7 +12,7 @@ from typing import Any
 
 from django.conf import settings
 from django.http import FileResponse, HttpRequest, HttpResponseBase, StreamingHttpResponse
-from django.urls import reverse
+from django.urls import is_valid_path
 from django.utils import translation
 
 from common.files.replacing import replace
@@ -24,7 +24,8 @@ from jobs.services.prepared import ABANDONED_SECONDS
 
 QUICK_SECONDS = 0.3
 """A download that is streamed for longer than this is begun again by a worker."""
-READ_BY_POST = ["api-parallels"]
+READ_BY_POST = ["api-parallels", "api-job-cancel", "api-job-retry"]
+"""The last two answer with a finished job, and leave it as it is."""
 FORM = "application/x-www-form-urlencoded"
 
 
@@ -35,7 +36,7 @@ class RelayingMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        if request.method not in ("GET", "HEAD") and request.path not in map(reverse, READ_BY_POST):
+        if request.method not in ("GET", "HEAD") and _route_of(request) not in READ_BY_POST:
             return self.get_response(request)
         if request.content_type == "application/json":
             request.body  # noqa: B018  # Kept, since the API's views would use it up.
@@ -59,6 +60,10 @@ class RelayingMiddleware:
             return None
         with aside.handing_over(False):
             return _relayed(request) or self.get_response(request)
+
+
+def _route_of(request: HttpRequest) -> str | None:
+    return route.url_name if (route := is_valid_path(request.path_info)) else None
 
 
 def _path(name: str, suffix: str) -> Path:

@@ -4,11 +4,11 @@ import secrets
 from typing import Any
 
 from django.contrib.auth.signals import user_logged_in
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.dispatch import receiver
 from django.http import HttpRequest
 
-from jobs.models import Job
+from jobs.models import Job, Jobs
 
 
 def visitor_key(request: HttpRequest) -> str:
@@ -16,7 +16,7 @@ def visitor_key(request: HttpRequest) -> str:
     return request.session.setdefault("visitor", secrets.token_hex(16))
 
 
-def submitted_by(request: HttpRequest) -> QuerySet[Job]:
+def submitted_by(request: HttpRequest) -> Jobs:
     mine = Q(pk__in=[])
     if request.user.is_authenticated:
         mine |= Q(owner=request.user)
@@ -25,7 +25,7 @@ def submitted_by(request: HttpRequest) -> QuerySet[Job]:
     return Job.objects.filter(mine)
 
 
-def listed_for(request: HttpRequest) -> QuerySet[Job]:
+def listed_for(request: HttpRequest) -> Jobs:
     """Not even staff see other people's private jobs listed."""
     return submitted_by(request) | Job.objects.filter(private=False)
 

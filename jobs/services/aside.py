@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from django.db import connection
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast, Length
 
 from jobs.kinds import QUEUES
 from jobs.models import Job, Worker
@@ -16,6 +18,8 @@ from jobs.services.submitting import submit_unlisted
 
 MOST_WAITING = 32
 LONGEST_WAIT = 300
+QUICK_RESULT = 800_000
+"""In characters of JSON."""
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.1, 3
 
 
@@ -82,6 +86,14 @@ def hand_over() -> None:
     """Have a worker answer this whole request, if one can. Call it before long work that changes nothing."""
     if _thread.may_hand_over and is_served() and _free_queue():
         raise HandedOver
+
+
+def hand_over_if_large(jobs: QuerySet[Job]) -> None:
+    """Call it before reading the result of one of these."""
+    if _thread.may_hand_over and is_served():
+        sizes = jobs.values_list(Length(Cast("result", TextField())), flat=True)
+        if any(size and size > QUICK_RESULT for size in sizes):
+            hand_over()
 
 
 def have_done(kind: str, params: dict[str, Any]) -> None:

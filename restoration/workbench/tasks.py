@@ -19,7 +19,7 @@ def restore(reporter: Reporter, **params: Any) -> dict[str, Any]:
 
 @job_kind("restore_file", _("Restore a file"), queue="interactive", uses_model=True, page="restoration")
 def restore_file(reporter: Reporter, texts: list[dict[str, Any]]) -> dict[str, Any]:
-    result = restoring.restore_all(texts, reporter.progress, reporter.checkpoint.get("results", []))
+    result = restoring.restore_all(texts, reporter.progress, reporter.checkpoint)
     reporter.save_checkpoint(results=[])
     return result
 

@@ -43,7 +43,7 @@ def _of_a_draft(view: View) -> View:
 
     @wraps(view)
     def page(request: HttpRequest, pk: UUID, number: int | None = None) -> HttpResponse:
-        job = get_object_or_404(Job, pk=pk, kind__in=KINDS)
+        job = get_object_or_404(Job.objects.light(), pk=pk, kind__in=KINDS)
         if number is None and job.kind == "restore_file":
             raise Http404
         address = reverse("restoration", args=[pk] if number is None else [pk, number])
@@ -166,12 +166,12 @@ def undo(request: HttpRequest, job: Job, number: int, address: str) -> HttpRespo
 
 @form_page
 def delete(request: HttpRequest, pk: UUID) -> HttpResponse:
-    job = get_object_or_404(Job, pk=pk, kind__in=KINDS)
+    job = get_object_or_404(Job.objects.light(), pk=pk, kind__in=KINDS)
     if not may_manage(request, job):
         raise PermissionDenied
     copies = drafts.copies(request, job)
     if request.method == "POST":
-        Job.objects.filter(pk__in=[each.pk for each in (job, *copies)]).delete()
+        Job.objects.light().filter(pk__in=[each.pk for each in (job, *copies)]).delete()
         messages.success(request, _("The restoration was deleted, with its text and its history."))
         return redirect("restore")
     losses = [_("Its text, the readings accepted in it, and its result. Its link will lead nowhere.")]

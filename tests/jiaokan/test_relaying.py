@@ -1,5 +1,6 @@
 """A worker answers a costly request just as the web process would have."""
 
+import json
 import re
 
 import pytest
@@ -107,3 +108,17 @@ def test_a_request_that_cannot_wait_is_told_to_come_back(make_costly, client, mo
     make_costly()
     monkeypatch.setattr(aside, "MOST_WAITING", 0)
     assert {status for status, *_ in answers(client)} == {429}
+
+
+def test_a_large_result_is_read_only_by_a_worker(served, staff_client, monkeypatch):
+    staff_client.cookies["csrftoken"] = staff_client.defaults["HTTP_X_CSRFTOKEN"] = "a" * 32
+    monkeypatch.setattr(aside, "QUICK_RESULT", 100)
+    for size, relayed in ((10, 0), (200, 3)):
+        job = Job.objects.create(kind="trial", state="done", result={"text": "a" * size})
+        address = f"/api/v1/jobs/{job.pk}/"
+        said = [
+            staff_client.get(address),
+            *(staff_client.post(f"{address}{do}/") for do in ("cancel", "retry")),
+        ]
+        assert [json.loads(one.getvalue())["result"] for one in said] == [job.result] * 3
+        assert served.kinds == ["answer_request"] * relayed

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any, TypedDict
 
 from django.db import transaction
+from django.db.models.functions import Coalesce
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
 from django.http import Http404, HttpRequest
@@ -107,7 +108,7 @@ def copies(request: HttpRequest, job: Job) -> list[Job]:
     """The submitter's other jobs that hold this text. One with a history of its own is a work of its own."""
     steps: Any = Decision.objects.filter(subject=_subject(job)).values_list("before", flat=True)
     texts = {it["text"] for it in [*_texts(job), *steps]}
-    others = submitted_by(request).filter(kind__in=["restore", "date"]).exclude(pk=job.pk).defer("result")
+    others = submitted_by(request).filter(kind__in=["restore", "date"]).exclude(pk=job.pk).light()
     same = [other for other in others if other.params["text"] in texts] if may_change(request, job) else []
     return [other for other in same if not count_changes(other)]
 
@@ -121,19 +122,18 @@ def _replace(request: HttpRequest, job: Job, number: int, new: Draft, what: str,
         return
     if job.kind == "restore_file":
         job.params["texts"][number - 1] = new
-        if sum(DamagedText(it["text"]).lost for it in _texts(job)) > MAX_FILE_LOST:
+        has_more = DamagedText(new["text"]).lost > DamagedText(old["text"]).lost
+        if has_more and sum(DamagedText(it["text"]).lost for it in _texts(job)) > MAX_FILE_LOST:
             raise BadInput(
                 "{name} has more than {limit} lost graphs. Divide it.", name=job.subject, limit=MAX_FILE_LOST
             )
         # The file's other texts need not be restored again.
-        results = job.result["results"] if job.result else job.checkpoint.get("results", [])
-        job.checkpoint = {"results": [None if at == number else it for at, it in enumerate(results, 1)]}
+        changed = {"params": job.params, "checkpoint": Coalesce("result", "checkpoint")}
     else:
-        job.params, job.subject = new, subject_of(new)
+        changed = {"params": new, "subject": subject_of(new)}
     record(_subject(job), what, request.user, before=old, after=new, number=number, **said)
     # Without its token, a worker that is still restoring the earlier draft can store nothing.
-    job.state, job.token, job.result = Job.State.CANCELLED, None, None
-    job.save()
+    Job.objects.filter(pk=job.pk).update(**changed, state=Job.State.CANCELLED, token=None, result=None)
     submitting.retry(job)
 
 
@@ -150,7 +150,7 @@ def _subject(job: Job) -> str:
 def _changing(request: HttpRequest, job: Job) -> Iterator[Job]:
     allowance.spend(request)
     with transaction.atomic():
-        if not (now := Job.objects.select_for_update().filter(pk=job.pk).first()):
+        if not (now := Job.objects.light().select_for_update().filter(pk=job.pk).first()):
             raise Http404
         yield now
 

@@ -1,7 +1,8 @@
 """Restoring against the database: what the pages, the API and the commands all call."""
 
+import hashlib
+import json
 from collections.abc import Mapping, Sequence
-from itertools import zip_longest
 from typing import Any
 
 from common.errors import BadInput
@@ -45,21 +46,23 @@ def restore(
 def restore_all(
     texts: Sequence[Mapping[str, Any]],
     progress: Progress = silent,
-    earlier: Sequence[dict[str, Any] | None] = (),
+    earlier: Mapping[str, Any] = {},
 ) -> dict[str, Any]:
-    """`earlier` has the result of each text that has not changed since it was last restored."""
+    """`earlier` is what this gave before. A text that has not changed since keeps its result."""
+    known = dict(zip(earlier.get("digests", ()), earlier.get("results", ()), strict=False))
+    digests = [hashlib.sha256(json.dumps(each, sort_keys=True).encode()).hexdigest()[:16] for each in texts]
     results = []
-    for done, (each, kept) in enumerate(zip_longest(texts, earlier)):
+    for done, (each, digest) in enumerate(zip(texts, digests, strict=True)):
 
         def report(*_: object, done: int = done) -> None:
             progress(done, len(texts), N_("Restoring"))
 
         report()
-        results.append(kept or restore(**each, progress=report))
+        results.append(known.get(digest) or restore(**each, progress=report))
     # A file names one model and one body of evidence for all its texts.
-    if any(earlier) and any(it[key] != results[0][key] for it in results for key in ("model", "evidence")):
+    if known and any(it[key] != results[0][key] for it in results for key in ("model", "evidence")):
         return restore_all(texts, progress)
-    return {"results": results}
+    return {"results": results, "digests": digests}
 
 
 def texts_of(data: bytes, name: str, encoding: str, limited: bool = True) -> list[dict[str, str]]:
