@@ -33,7 +33,7 @@ from variants.profiles.engine.mining import PAPER, Thresholds
 from variants.profiles.engine.pool import Outcome, Task, run_in_pool
 from variants.profiles.models import Mining, WorkProfile
 from variants.profiles.services.rulings import profiles_lock
-from variants.profiles.services.storing import method_of, store_profiles
+from variants.profiles.services.storing import method_of, replacing_profiles, store_profiles
 
 # Below this many graphs, starting more processes takes longer than it saves.
 POOL_WORTHWHILE = 2_000_000
@@ -165,7 +165,7 @@ def collate_all(reporter: Reporter) -> dict[str, int]:
 
 
 def _store(reporter: Reporter, plan: Plan, outcome: Outcome) -> None:
-    with profiles_lock(), reporter.commit():
+    with profiles_lock(), reporter.commit(), replacing_profiles(plan.work.pk):
         store_table(plan, outcome.packed_table)
         for name, (runs, matched, findings) in outcome.pairs.items():
             alignment = store_alignment(plan, name, runs, matched)

@@ -1,5 +1,7 @@
 """Store what mining found, changing only the rows that differ."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
 
@@ -20,7 +22,7 @@ def method_of(thresholds: Thresholds) -> dict[str, Any]:
 
 
 def store_profiles(alignment: Alignment, findings: Findings, thresholds: Thresholds) -> None:
-    """Call it holding `profiles_lock`, in a transaction. An unchanged row stays."""
+    """Call it in a transaction, within `profiles_lock` and `replacing_profiles`. An unchanged row stays."""
     mining, _ = Mining.objects.update_or_create(
         alignment=alignment, defaults={"method": method_of(thresholds)}
     )
@@ -43,8 +45,9 @@ def store_profiles(alignment: Alignment, findings: Findings, thresholds: Thresho
         for slug, mined, *_ in found
         if slug not in profiles
     }
-    Profile.objects.bulk_create(rule(new.values()))
-    profiles |= new
+    if new:
+        Profile.objects.bulk_create(rule(new.values()))
+        profiles |= new
 
     rows = mining.found.values_list("pk", "profile_id", "source_edition_id", "packed_samples")
     stale = {(profile, source, bytes(packed)): pk for pk, profile, source, packed in rows}
@@ -66,8 +69,16 @@ def store_profiles(alignment: Alignment, findings: Findings, thresholds: Thresho
             )
     WorkProfile.objects.filter(pk__in=stale.values()).delete()
     WorkProfile.objects.bulk_create(fresh)
-    _unattested().delete()
     profiles_stored.send(WorkProfile, work=alignment.work_id)
+
+
+@contextmanager
+def replacing_profiles(work: str) -> Iterator[None]:
+    """Within it, a profile may lose its last work. Only this work's are looked at, of a library's many."""
+    had = list(WorkProfile.objects.filter(work=work).values_list("profile_id", flat=True).distinct())
+    yield
+    if had:
+        _unattested().filter(pk__in=had).delete()
 
 
 def _unattested() -> QuerySet[Profile]:
