@@ -11,7 +11,7 @@ from restoration.inscriptions.engine import notation, vessels
 from restoration.inscriptions.engine.notation import Sign
 from restoration.inscriptions.engine.revising import Particulars
 from restoration.inscriptions.engine.spelling import search_key
-from restoration.inscriptions.engine.tables.inscriptions import JICHENG
+from restoration.inscriptions.engine.tables.inscriptions import CATALOGUES, JICHENG
 from restoration.inscriptions.engine.tokens import LOSS, unpunctuated
 
 CAST, READ, EITHER = "cast", "read", "either"
@@ -68,6 +68,14 @@ def name_key(name: str) -> str:
     name = re.sub(r"(?<!\d)0+(?=\d)", "", unicodedata.normalize("NFKC", name).casefold())
     kept = re.sub(r"(?<!\d)[.-]|[.-](?!\d)|[^\w.\-\U00020000-\U0003ffff]|_", "", name)
     return "".join(map(search_key, _JICHENG.sub(JICHENG, kept)))
+
+
+def other_spellings(number: str) -> list[str]:
+    """新收 102 is also cited as NA0102, or in pinyin."""
+    for catalogue, written in CATALOGUES.items():
+        if cited := re.fullmatch(rf"(?:{written})(\d.*)", name_key(number)):
+            return [name + cited[1] for name in (catalogue, *filter(str.isascii, written.split("|")))]
+    return []
 
 
 def maker_key(maker: str) -> str:

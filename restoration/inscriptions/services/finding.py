@@ -14,6 +14,7 @@ from restoration.inscriptions.engine.finding import (
     READ,
     Wording,
     name_key,
+    other_spellings,
     spaced,
     written_for_each_other,
 )
@@ -51,7 +52,7 @@ def search(rows: QuerySet[Inscription], query: str, wording: Wording) -> QuerySe
 
 def named(query: str) -> Q:
     """The whole of a name or a number, in either script or in pinyin."""
-    names = [query]
+    names = [query, *other_spellings(query)]
     if is_latin(query) and len(query) < 60:
         known = (name for entries in vessels.table().values() for entry in entries for name in entry.names)
         own = Inscription.objects.exclude(name="").values_list("name", flat=True)

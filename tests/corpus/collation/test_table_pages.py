@@ -162,3 +162,11 @@ def test_texts_that_differ_at_all_are_under_100_percent(collated, client):
     text = written(1, 3000)
     collated(text, text[:99] + "㐀" + text[99:], text, text[2000:] + text[:2000])
     assert texts(visit(client, "/works/W/"), "//td/span[@title]") == ["(99.9%)", "(100%)", "(99.9%)"]
+
+
+def test_two_witnesses_are_not_said_to_agree_in_nothing(collated, client):
+    collated(FAMILIES[0], FAMILIES[2])
+    page = visit(client, "/works/W/A/agreement/")
+    assert not page.xpath("//table[@class='matrix']")
+    [link] = page.xpath("//a[text()='Places where they differ']/@href")
+    assert "公" in texts(visit(client, f"/works/W/A/agreement/{link.partition('#')[0]}"), "//td//mark")

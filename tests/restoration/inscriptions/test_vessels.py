@@ -44,7 +44,7 @@ def found(client, query, **more):
 def test_a_vessel_is_found_by_any_name_or_number_in_either_script(vessels, client):
     queries = {
         "2837": ["大盂鼎", "盂鼎", "Da Yu ding", "集成 02837", "JC 2837", "集成 2837 大盂鼎"],
-        "101": ["新收 101", "新收101", "101", "鸾伯鼎", "鸞鼎", "luanbo ding"],
+        "101": ["新收 101", "新收101", "NA0101", "Xinshou 101", "101", "鸾伯鼎", "鸞鼎", "luanbo ding"],
         "605": ["伯姜鬲"],
     }
     for number, names in queries.items():
