@@ -122,7 +122,7 @@ def values_for(work: Any) -> dict[str, list[Any]]:
 
 
 def furnish(site: Site, works: list[Any]) -> None:
-    """What the corpus alone lacks: inscriptions, a tagger and a published edition."""
+    """What the corpus alone lacks: inscriptions, a tagger, a published edition and the largest work's map."""
     from django.contrib.auth.models import User
 
     from common.reporter import Reporter
@@ -130,6 +130,7 @@ def furnish(site: Site, works: list[Any]) -> None:
     from corpus.editing.services.bench import open_bench
     from corpus.editing.services.publishing import publish
     from corpus.editing.services.setting_up import create_edition
+    from corpus.parallels.models import ReuseMap
     from jobs.models import Job
     from restoration.inscriptions.models import Inscription
     from tagging.models import Tagger
@@ -140,6 +141,8 @@ def furnish(site: Site, works: list[Any]) -> None:
         site.command("download", "inscriptions", "glosses")
     if not Tagger.objects.exists():
         load_sample(Reporter())
+    if not ReuseMap.objects.exists():
+        site.command("map_reuse", works[0].pk)
     if not Version.objects.exists():
         site.staff_headers()
         editor, work = User.objects.get(username="drill"), next(w for w in works if w.size < EDITED_GRAPHS)

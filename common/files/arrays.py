@@ -1,6 +1,7 @@
 """Named arrays in one .npy file, which any number of processes map without reading it."""
 
 import io
+import mmap
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -29,3 +30,12 @@ def mapped(path: Path) -> dict[str, np.ndarray]:
     except (EOFError, ValueError) as error:
         raise DamagedArrays(path) from error
     return {name: record[name] for name in record.dtype.names or ()}
+
+
+def let_go(array: np.ndarray) -> None:
+    """Take the file of a `mapped` array out of this process's memory. It stays in the system's cache."""
+    owner: object = array
+    while isinstance(owner, np.ndarray):
+        owner = owner.base
+    if isinstance(owner, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
+        owner.madvise(mmap.MADV_DONTNEED)

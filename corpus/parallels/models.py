@@ -71,7 +71,10 @@ class SharedPassage(models.Model):
 
     class Meta:
         ordering = ["source_start", "id"]
-        indexes = [models.Index(fields=["reuse_map", "source_start"])]
+        indexes = [
+            models.Index(fields=["reuse_map", "source_start"]),
+            models.Index(fields=["reuse_map", "edition", "source_start", "matched"]),
+        ]
 
     def __str__(self) -> str:
         return f"{self.source_start}–{self.source_end} in {self.edition}"

@@ -6,7 +6,6 @@ import time
 import uuid
 from collections.abc import Callable
 from contextlib import closing, suppress
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -45,19 +44,20 @@ class RelayingMiddleware:
             response = self.get_response(request)
         if not (aside.is_served() and type(response) is StreamingHttpResponse):
             return response
-        begun, rest = [], iter(response)
-        for piece in rest:
-            begun.append(piece)
+        pieces = []
+        for piece in response:
+            pieces.append(piece)
             if time.thread_time() - started > QUICK_SECONDS:
-                if relayed := _relayed(request):
-                    return relayed
-                break
-        response.streaming_content = chain(begun, rest)
+                # On SQLite its open cursor would hide the worker's progress, and forbid any write.
+                response.close()
+                return self._from_a_worker(request)
+        response.streaming_content = pieces
         return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponseBase | None:
-        if not isinstance(error, aside.HandedOver):
-            return None
+        return self._from_a_worker(request) if isinstance(error, aside.HandedOver) else None
+
+    def _from_a_worker(self, request: HttpRequest) -> HttpResponseBase:
         with aside.handing_over(False):
             return _relayed(request) or self.get_response(request)
 

@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from django.http import StreamingHttpResponse
 from django.test import Client
 from django.utils import translation
 
@@ -122,3 +123,23 @@ def test_a_large_result_is_read_only_by_a_worker(served, staff_client, monkeypat
         ]
         assert [json.loads(one.getvalue())["result"] for one in said] == [job.result] * 3
         assert served.kinds == ["answer_request"] * relayed
+
+
+def test_a_download_that_is_handed_over_leaves_no_cursor_open(served, rf, monkeypatch):
+    """Until it is closed, SQLite shows this thread the database as it was, and refuses its writes."""
+    happened = []
+
+    def rows():
+        try:
+            yield from [["甲"], ["乙"]]
+        finally:
+            happened.append("closed")
+
+    def lines():
+        yield from (cell for [cell] in rows())
+
+    monkeypatch.setattr(relaying, "QUICK_SECONDS", -1)
+    monkeypatch.setattr(aside, "have_done", lambda *job: happened.append("handed over"))
+    response = relaying.RelayingMiddleware(lambda request: StreamingHttpResponse(lines()))(rf.get("/"))
+    assert happened == ["closed", "handed over"]
+    assert response.getvalue().decode() == "甲乙"

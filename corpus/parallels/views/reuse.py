@@ -109,7 +109,9 @@ def reuse_detail(request: HttpRequest, pk: int) -> HttpResponse:
 def reuse_works(request: HttpRequest, pk: int) -> HttpResponse:
     """The works in a map, from that with most passages."""
     passages = _map_or_404(request, pk).passages.order_by()
-    own = passages.filter(edition__work=OuterRef("pk")).values("edition__work").annotate(count=Count("id"))
+    # Not by a join, for which SQLite reads all the map's passages again for each work.
+    witnesses = Edition.objects.filter(work=OuterRef(OuterRef("pk")))
+    own = passages.filter(edition__in=witnesses).values("reuse_map").annotate(count=Count("id"))
     works = Work.objects.filter(pk__in=passages.values("edition__work"))
     return offer(request, works.annotate(places=Subquery(own.values("count"))).order_by("-places", "id"))
 

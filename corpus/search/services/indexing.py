@@ -10,6 +10,7 @@ from django.conf import settings
 from django.db import OperationalError
 from filelock import Timeout
 
+from common.files.arrays import let_go
 from common.locks import holding
 from common.outages import outage
 from common.progress import N_, Progress, silent
@@ -72,7 +73,11 @@ def _update(reporter: Reporter, of_places: bool, rebuild: bool, hasty: bool) -> 
 def write_segment(of_places: bool, batch: Iterable[Sequence[Any]]) -> str:
     """For an update that holds the lock. A text that has changed meanwhile is left for the next."""
     parts, wanted, load = _half(of_places)
-    return parts.write([entry for entry in map(tuple, batch) if entry in wanted], load)
+    name = parts.write([entry for entry in map(tuple, batch) if entry in wanted], load)
+    # Or a worker that counts a library's places would come to hold all its text.
+    for segment in store().open().segments:
+        let_go(segment.stream)
+    return name
 
 
 def _half(of_places: bool) -> tuple[Store | Registers, Mapping[Entry, int], Loader]:
