@@ -48,6 +48,7 @@ class Visitor:
         self.address, self.only = site.addresses[0], re.compile(only)
         self.server, self.session = psutil.Process(site.webs[0].pid), requests.Session()
         self.weighed: list[Weighed] = []
+        self.unanswered: list[str] = []
         self.session.get(f"{self.address}/restore/")
         self.session.headers["X-CSRFToken"] = self.session.cookies["csrftoken"]
 
@@ -122,7 +123,7 @@ def values_for(work: Any) -> dict[str, list[Any]]:
 
 
 def furnish(site: Site, works: list[Any]) -> None:
-    """What the corpus alone lacks: inscriptions, a tagger, a published edition and the largest work's map."""
+    """What the corpus alone lacks: inscriptions, a tagger, a published edition, and what long jobs find."""
     from django.contrib.auth.models import User
 
     from common.reporter import Reporter
@@ -143,6 +144,8 @@ def furnish(site: Site, works: list[Any]) -> None:
         load_sample(Reporter())
     if not ReuseMap.objects.exists():
         site.command("map_reuse", works[0].pk)
+    site.command("substitutions", "--graph=之")
+    site.command("quotations", works[0].pk, f"--of={worst.QUOTED}")
     if not Version.objects.exists():
         site.staff_headers()
         editor, work = User.objects.get(username="drill"), next(w for w in works if w.size < EDITED_GRAPHS)
@@ -188,8 +191,10 @@ def visit(visitor: Visitor, name: str, heavy: list[dict], values: dict, small: d
     print(f"After {len(visitor.weighed)} requests: {name}", file=sys.stderr, flush=True)
     if name.startswith("api-alignment"):
         values, small = (one | {"pk": one["alignment"]} for one in (values, small))
-    for path, query in product(addresses(name, values), [{"page_size": 500}, {"page": 9999}, *heavy]):
-        visitor.send(path, params=query)
+    for query in [{"page_size": 500}, {"page": 9999}, *heavy]:
+        answers = [visitor.send(path, params=query) for path in addresses(name, values)]
+        if answers and query in heavy and not any(one and one.status_code == 200 for one in answers):
+            visitor.unanswered.append(str(visitor.weighed[-1]))
     query = min(heavy, key=lambda one: len(str(one)), default={})
     for path in addresses(name, small):
         if (response := visitor.send(path, params=query)) is None or response.status_code == 404:
@@ -272,6 +277,7 @@ def main() -> None:
                 "longest wait": str(max(weighed, key=lambda one: one.wall)),
                 "a page while downloads wait, s": meanwhile,
                 "routes that found nothing": [name for name, seen in statuses.items() if seen == {404}],
+                "heavy requests that were refused or sent on": visitor.unanswered,
                 "routes not tried": (
                     untried := sorted(set(filter(visitor.only.search, routes())) - set(statuses))
                 ),

@@ -10,6 +10,7 @@ import openpyxl
 Request = tuple[str, dict[str, Any]]
 """An address, and the arguments for `requests`. It is a POST if they have a body."""
 
+QUOTED = "KR3a0002"
 COMMON = "之不以也而其人為有者"
 ODD_VALUES = ["", "-1", "9" * 30, "²", "nan", "\ud800", "[⿰木", "之" * 7000]
 
@@ -47,7 +48,8 @@ def queries(work: Any, second: Any) -> dict[str, list[dict[str, Any]]]:
         ],
         "quoters api-quoters": quoted,
         "quotations quotations-csv api-quotations": [
-            {"work": one, "of": other} for one, other in ((work.pk, second.pk), ("KR3a0002", "KR1h0004"))
+            {"work": one, "of": other, "page_size": 500}
+            for one, other in ((work.pk, second.pk), (work.pk, QUOTED), ("KR1c0066", QUOTED))
         ],
         "read read-revision": [*places, {"at": last // 2, "punctuation": "lent"}],
         "compare collation-apparatus collation-table cite contents": places,

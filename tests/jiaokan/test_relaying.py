@@ -10,6 +10,7 @@ from django.utils import translation
 
 from corpus.editions.views import works
 from corpus.parallels.services import passage
+from corpus.quotations.services import asking
 from corpus.search.engine import matching
 from jiaokan.guards import relaying
 from jobs.models import Allowance, Job, Worker
@@ -123,6 +124,19 @@ def test_a_large_result_is_read_only_by_a_worker(served, staff_client, monkeypat
         ]
         assert [json.loads(one.getvalue())["result"] for one in said] == [job.result] * 3
         assert served.kinds == ["answer_request"] * relayed
+
+
+def test_a_worker_finds_quotations_and_lists_those_of_a_long_work(served, make_edition, client, monkeypatch):
+    make_edition(TEXT, work="A")
+    make_edition(f"故曰{TEXT}", work="B")
+
+    def listed():
+        return json.loads(client.get("/api/v1/quotations/", {"work": "B", "of": "A"}).getvalue())["count"]
+
+    assert (listed(), listed(), served.kinds) == (1, 1, ["answer_request"])
+    monkeypatch.setattr(asking, "QUICKLY_LISTED", 10)
+    assert (listed(), served.kinds) == (1, ["answer_request"] * 2)
+    assert Allowance.objects.get().used == 1
 
 
 def test_a_download_that_is_handed_over_leaves_no_cursor_open(served, rf, monkeypatch):

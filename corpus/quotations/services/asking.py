@@ -14,15 +14,19 @@ from corpus.quotations.services.listing import Quotations
 from corpus.quotations.services.quoters import Quoters
 from corpus.search.services.library import open_library
 from jobs.models import Job
-from jobs.services import allowance
+from jobs.services import allowance, aside
 from jobs.services.submitting import submit
+
+QUICKLY_LISTED = 1_000_000
 
 
 def quotations_for(request: HttpRequest, options: Mapping[str, Any]) -> Quotations | Job:
     """The list, or else the job that will find it."""
     names = {name: options[name] for name in ("work", "of", "witness", "of_witness")}
     pair = Pair.named(Work.objects.visible_to(request.user), **names)
-    if (rows := pair.kept()) is None:
+    if (rows := pair.kept()) is None or pair.edition.length + pair.source.length > QUICKLY_LISTED:
+        aside.hand_over()
+    if rows is None:
         allowance.spend(request)
         rows = pair.find_quickly()
     if rows is not None:
