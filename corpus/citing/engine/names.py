@@ -97,6 +97,10 @@ class Typed:
         """Of all its graphs."""
         return {form for graph in self.key for form in _forms(graph)}
 
+    def could_bound(self, graph: str) -> bool:
+        """Whether these letters begin or end with the graph's sound, as they must to spell a name."""
+        return any(self.key.startswith(one) or self.key.endswith(one) for one in _syllables(graph))
+
     def is_(self, name: str) -> bool:
         name = _key(name)
         if self.is_latin and not name.isascii():

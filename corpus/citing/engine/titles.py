@@ -4,7 +4,7 @@ import re
 from enum import IntEnum
 from functools import cache, lru_cache
 
-from corpus.citing.engine.names import Typed, letters
+from corpus.citing.engine.names import Typed, is_latin, letters
 
 # Each line has one book's titles. After a colon come Kanripo's editions of it that bear another title.
 _COMMON = """
@@ -124,17 +124,23 @@ class Title:
     def __init__(self, typed: str) -> None:
         self.typed = Typed(re.sub(r"(?i)^\W*(?:the|an?)\s+", "", typed))
         books = [book for book in _books() if any(map(self.typed.is_, book[0]))]
-        self.others = [Typed(name) for names, _ in books for name in names if not name.isascii()]
+        self.others = [Typed(name) for names, _ in books for name in names if not is_latin(name)]
         self.editions = {work for _, editions in books for work in editions}
         self._forms = {form for name in (self.typed, *self.others) for form in name.forms}
+        self._could_bound = cache(self.typed.could_bound)
 
     @property
     def is_known(self) -> bool:
         return bool(self.others)
 
+    def _has_any_of(self, signs: str) -> bool:
+        """Most of a library's titles have not one graph or syllable in common with it."""
+        return not self._forms.isdisjoint(signs) or (
+            self.typed.is_latin and any(map(self._could_bound, signs))
+        )
+
     def match(self, work: str, title: str, loosely: bool = True) -> Match | None:
-        # Most of a library's titles have not one graph in common with it.
-        if not self.typed.is_latin and work not in self.editions and self._forms.isdisjoint(_signs(title)):
+        if work not in self.editions and not self._has_any_of(_signs(title)):
             return None
         plain = plain_title(title)
         if self.typed.is_(plain) or (plain != title and self.typed.is_(title)):
