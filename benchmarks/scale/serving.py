@@ -34,7 +34,15 @@ from jiaokan.services.server import TRIM_SECONDS
 
 WITNESS_GRAPHS = 100_000
 VISITS = 60
-LISTS = ["/", "/works/", "/works/?q=論語", "/work-finder/?q=集", "/profiles/", "/normalize/"]
+LISTS = [
+    "/",
+    "/works/",
+    "/works/?q=論語",
+    "/works/?q=lunyu",
+    "/work-finder/?q=集",
+    "/profiles/",
+    "/normalize/",
+]
 
 
 def visit(site: Site, name: str, addresses: Iterable[str]) -> None:

@@ -12,7 +12,9 @@ from typing import Any
 
 import waitress
 from django.conf import settings
+from django.core.signals import request_finished
 from django.db import DatabaseError, connection
+from django.dispatch import receiver
 
 from common.errors import BadInput
 from corpus.dictionaries.services.lookup import variants_digest
@@ -25,6 +27,8 @@ from jobs.services.uploads import MAX_STAFF_UPLOAD_BYTES
 
 DEFAULT_PORT = 8000
 TRIM_SECONDS = 5
+_M_ARENA_MAX = -8
+_answered = threading.Event()
 
 
 def listen(host: str, port: int | None) -> socket.socket:
@@ -50,22 +54,33 @@ def _warm_up() -> None:
         open_library().counterparts()
     gc.collect()
     gc.freeze()
+    _answered.set()
 
 
-def _give_back_memory() -> None:
-    """glibc keeps for each thread all that its largest request took, unless it is asked for it."""
-    trim = ctypes.CDLL(None).malloc_trim
+def _give_back_memory(libc: ctypes.CDLL | None) -> None:
+    """A page's arrays hang on its templates' cycles, and glibc keeps what is freed unless it is asked."""
     while True:
+        _answered.wait()
         time.sleep(TRIM_SECONDS)
-        trim(0)
+        _answered.clear()
+        gc.collect()
+        if libc:
+            libc.malloc_trim(0)
+
+
+@receiver(request_finished)
+def _note_answer(**signal: Any) -> None:
+    _answered.set()
 
 
 def web_server(listener: socket.socket, threads: int = 6) -> Any:
     # After each query a thread waits this long for one that is setting a page. The default is 5 ms.
     sys.setswitchinterval(0.0005)
+    if libc := ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None:
+        # A thread's own arena would keep all that its largest request took.
+        libc.mallopt(_M_ARENA_MAX, 1)
     threading.Thread(target=_warm_up, daemon=True).start()
-    if platform.libc_ver()[0] == "glibc":
-        threading.Thread(target=_give_back_memory, daemon=True).start()
+    threading.Thread(target=_give_back_memory, args=[libc], daemon=True).start()
     server = waitress.create_server(
         application,
         sockets=[listener],

@@ -114,6 +114,7 @@ class Judge:
         self.lexicon, self.facing = lexicon, facing or {}
         self._verdicts: dict[tuple[str, str], Verdict] = {}
         self._words: dict[str, dict[str, str]] = {}
+        self._habits: dict[str, str] = {}
 
     def wordings(self, lemma: Wording, reading: Wording) -> Verdict:
         a, b = lemma.graphs, reading.graphs
@@ -281,6 +282,11 @@ class Judge:
 
     def _habit(self, form: str) -> str:
         """The word for which this work's witnesses write a form that is not itself a known word."""
+        if form not in self._habits:
+            self._habits[form] = self._find_habit(form)
+        return self._habits[form]
+
+    def _find_habit(self, form: str) -> str:
         if self.words(form) or self.lexicon.readings(form):
             return ""
         counts: Counter[str] = Counter()
