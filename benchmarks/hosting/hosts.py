@@ -218,8 +218,8 @@ def browse(batch: Batch, *_: dict) -> tuple[dict, dict]:
     visits = [visit for run in runs for visit in run.result()]
     statuses = Counter(status for _, status, _ in visits)
     collated = Job.objects.filter(kind="collate", state="done").count() - before
-    p95 = round(1000 * np.percentile([seconds for *_, seconds in visits], 95))
-    return {"answers by status": statuses, "p95 ms": p95, "collated meanwhile": collated}, {
+    waits = np.percentile([seconds for *_, seconds in visits], [50, 95]).round(2).tolist()
+    return {"answers by status": statuses, "median and p95, s": waits, "collated meanwhile": collated}, {
         "no_errors": set(statuses) == {200} and not Job.objects.filter(state=Job.State.FAILED).exists()
     }
 

@@ -6,6 +6,7 @@ so that a reader, on any host, sees the index before or after and a crash leaves
 
 import json
 import logging
+import math
 import os
 import shutil
 import time
@@ -87,13 +88,20 @@ class _Parts(ABC, Generic[Part]):
         for collection in sorted({entry[0] for entry in wanted}):
             new = [entry for entry in wanted if entry[0] == collection and entry not in indexed]
             own = [entries for entries in held if entries[0][0] == collection]
-            room = -1
-            for entry in dict.fromkeys(self._merged(new, own, wanted, hasty)):
-                if wanted[entry] > room:
-                    batches.append([])
-                    room = self.segment_graphs
-                batches[-1].append(entry)
-                room -= wanted[entry]
+            batches += self._divided(list(dict.fromkeys(self._merged(new, own, wanted, hasty))), wanted)
+        return batches
+
+    def _divided(self, entries: list[Entry], lengths: Mapping[Entry, int]) -> list[list[Entry]]:
+        """Into batches of like size, so that the workers who write them finish together."""
+        total = sum(lengths[entry] for entry in entries)
+        share = total / max(math.ceil(total / self.segment_graphs), 1)
+        batches, size = list[list[Entry]](), 0
+        for entry in entries:
+            if not batches or size > share or size + lengths[entry] > self.segment_graphs:
+                batches.append([])
+                size = 0
+            batches[-1].append(entry)
+            size += lengths[entry]
         return batches
 
     def _merged(

@@ -120,3 +120,8 @@ def test_damaged_or_outdated_files_are_written_again(tmp_path, name, content):
     next(tmp_path.glob(name)).write_text(content)
     assert Store(tmp_path).open().entries == []
     assert count(fill(Store(tmp_path), {1: LONG})) == 20
+
+
+def test_what_overflows_a_segment_is_shared_evenly(tmp_path):
+    wanted = {("editions", key, ""): 10 for key in range(13)}
+    assert [len(batch) for batch in Store(tmp_path, segment_graphs=120).plan(wanted)] == [7, 6]
