@@ -1,6 +1,6 @@
 """Make a site of the real corpus, or of a synthetic one so many times as large, and time each step.
 
-    python -m benchmarks.scale.build real|TIMES [STEP...] [--copied]
+    python -m benchmarks.scale.build real|TIMES [STEP...]
 
 The site is in JIAOKAN_HOME. One that is smaller grows, so `build 1`, `build 3` and `build 10` cost no more
 than the last alone. A step that is finished is not run again. Each is one of the site's own commands, in a
@@ -40,7 +40,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("times", choices=["real", *map(str, range(1, 11))])
     parser.add_argument("steps", nargs="*", metavar="STEP", help="import, index, collate")
-    parser.add_argument("--copied", action="store_true", help="copy the first layer, and do not import")
     asked = parser.parse_args()
     times = REAL if asked.times == "real" else int(asked.times)
     commands: dict[str, list[Any]] = {
@@ -56,25 +55,20 @@ def main() -> None:
         if done is not None and done >= times:
             continue
         layers = range((done or 0) + 1, times + 1) if times else range(1)
-        if step == "import" and asked.copied:
-            commands[step] = ["-m", "benchmarks.scale.copying", layers[0], layers[-1]]
-        elif step == "import":
+        if step == "import":
             # In a process of its own, since a child's peak memory begins at its parent's.
             (writer := Process(target=write_layers, args=[layers])).start()
             writer.join()
             if writer.exitcode:
                 sys.exit("The archives could not be written.")
-        ledger.append(
-            {"step": step, "times": times, "copied": asked.copied, **run_step(step, commands[step])}
-        )
+        ledger.append({"step": step, "times": times, **run_step(step, commands[step])})
         LEDGER.write_text(json.dumps(ledger))
         shutil.rmtree(ARCHIVES, ignore_errors=True)
     for row in ledger:
         print(
             "{step:8} to {times:2} times  wall {wall:6.0f} s  cpu {cpu:6.0f} s  {megabytes:5.0f} MB".format(
                 **row
-            ),
-            "(copied)" * row.get("copied", False),
+            )
         )
 
 
