@@ -111,7 +111,8 @@ def values_for(work: Any) -> dict[str, list[Any]]:
     firsts = [model.objects.first() for model in apps.get_models() if hasattr(model, "objects")]
     slugs = [model.objects.first().slug for model in (Profile, Inscription)]
     keys = [work.pk, base.pk, *slugs, 1]
-    keys += [row.pk for row in firsts if row and row._meta.model_name in ("dictionary", "trainedrestorer")]
+    keyed = "dictionary", "glyphcluster", "trainedrestorer"
+    keys += [row.pk for row in firsts if row and row._meta.model_name in keyed]
     return {
         **{"work": [work.pk], "witness": [base.witness], "other": [other.witness], "pk": keys, "slug": slugs},
         **{"number": [1], "rule": [1], "graph": ["之", "爲"], "layer": ["main"], "token": ["spoilt"]},

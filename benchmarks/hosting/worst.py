@@ -11,6 +11,7 @@ Request = tuple[str, dict[str, Any]]
 """An address, and the arguments for `requests`. It is a POST if they have a body."""
 
 QUOTED = "KR3a0002"
+FORMULA = "王休用作寶尊彝其萬年子子孫孫永寶"
 COMMON = "之不以也而其人為有者"
 ODD_VALUES = ["", "-1", "9" * 30, "²", "nan", "\ud800", "[⿰木", "之" * 7000]
 
@@ -18,7 +19,7 @@ ODD_VALUES = ["", "-1", "9" * 30, "²", "nan", "\ud800", "[⿰木", "之" * 7000
 def queries(work: Any, second: Any) -> dict[str, list[dict[str, Any]]]:
     """By the names of the routes that take them. `work` and `second` are the two longest works."""
     edition = work.editions.order_by("-length").first()
-    last, text = edition.length - 1, edition.text.wording(50_000, 52_000)
+    last, text = edition.length - 1, edition.text.wording(50_000, 52_000)[:2000]
     most = {"page_size": 500, "context": 100}
     searches = [
         {"q": "之", "sort": "left", **most},
@@ -58,8 +59,8 @@ def queries(work: Any, second: Any) -> dict[str, list[dict[str, Any]]]:
         "api-passage": [{"start": last // 2, "length": 20_000}],
         "go api-locate": [{"q": one} for one in (f"{work.title}卷九十", "《" * 400, text[:400], "1." * 200)],
         "graph-panel gloss-places": [{"graph": one, "gloss": "往也", "passage": text} for one in "之也"],
-        "api-definition": [{"places": 5000, "passage": text, "at": 1}],
-        "formulae api-formulae": [{"q": one} for one in ("用", "子子孫孫永寶用", "用?" * 100)],
+        "api-definition": [{"places": 5000, "passage": f"之爲{text[2:]}"}],
+        "formulae api-formulae": [{"q": one} for one in ("寶用", "作□□□□彝", FORMULA, "用?" * 100)],
         "inscriptions api-inscription-list": [{"q": one} for one in ("用", "用?" * 100, "用*" * 50)],
         "substitution substitution-csv api-substitution-places": [
             {"from": "爲", "to": "為", "from_witness": "SBCK", "to_witness": "WYG"}
