@@ -15,7 +15,7 @@ def holding(lock: BaseFileLock, progress: Progress, waiting: str) -> Iterator[No
     """It reports while it waits, so that a waiting job can be cancelled."""
     while True:
         try:
-            lock.acquire(timeout=1)
+            lock.acquire(timeout=1, poll_interval=0.005)
             break
         except Timeout:
             progress(0, 0, waiting)

@@ -152,7 +152,7 @@ def speed(batch: Batch, alone: dict[str, float], expected: dict) -> tuple[dict, 
     ratios = {name: round(alone[name] / together[name], 2) for name in alone}
     return {"seconds with two": together, "speed-up": ratios}, {
         "two_give_the_same": batch.results() == expected,
-        "two_are_faster": ratios["all"] >= LEAST_SPEED_UP,
+        "two_are_faster": alone["all"] / together["all"] >= LEAST_SPEED_UP,
     }
 
 
