@@ -228,7 +228,7 @@ def main() -> None:
     drills = {"speed": speed, "cut": cut, "browse": browse}
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("drills", nargs="+", choices=list(drills))
-    arguments.add_argument("--works", type=int, default=60, help="how many, drawn at random")
+    arguments.add_argument("--works", type=int, default=278, help="how many, drawn at random")
     options = arguments.parse_args()
     archives = sorted(Path(os.environ["JIAOKAN_SOURCES"], "kanripo").glob("*.tar.xz"))
     leave_network()

@@ -71,6 +71,7 @@ def main() -> None:
             shutil.copytree(options.home / "index", site.home / "index")
             site.command("restore_backup", site.folder / "backup.zip")
         site.command("download", "inscriptions")
+        site.command("substitutions", "--graph=之")
         site.connect()
         from corpus.collation.models import Alignment, Collation
         from jobs.models import Job
@@ -86,20 +87,25 @@ def main() -> None:
             ]
             # One work after another is made out of date and collated, for as long as the clients browse.
             while wait(runs, timeout=0.2).not_done:
-                if not Job.objects.filter(state__in=Job.ACTIVE).exists():
+                if not Job.objects.filter(kind="collate", state__in=Job.ACTIVE).exists():
                     Collation.objects.filter(work=(work := next(largest))).update(key="")
                     submit("collate", {"work": work})
-        collated = Job.objects.filter(state="done").exclude(result__status="unchanged").count()
+        collated = (
+            Job.objects.filter(kind="collate", state="done").exclude(result__status="unchanged").count()
+        )
         visits = [visit for run in runs for visit in run.result()]
         seconds = defaultdict(list)
         for kind, _, elapsed in visits:
             seconds[kind].append(elapsed)
             seconds["all"].append(elapsed)
-        p95 = {kind: round(1000 * np.percentile(times, 95)) for kind, times in seconds.items()}
+        median, p95 = (
+            {kind: round(1000 * np.percentile(times, share)) for kind, times in seconds.items()}
+            for share in (50, 95)
+        )
         report(
-            {"requests": len(visits), "p95 ms": p95, "collated": collated},
+            {"requests": len(visits), "median ms": median, "p95 ms": p95, "collated": collated},
             no_errors=all(status == 200 for _, status, _ in visits),
-            collating_throughout=collated >= max(Job.objects.count() - 1, 1),
+            collating_throughout=collated >= max(Job.objects.filter(kind="collate").count() - 1, 1),
             fast=p95["all"] < 500,
         )
 

@@ -30,7 +30,7 @@ from corpus.editions.services.importing import import_editions
 from corpus.editions.services.revisions import anchor_at, correct
 from corpus.editions.services.works import delete_texts
 from corpus.search.services.library import Library, complete_library
-from jiaokan.services.server import TRIM_SECONDS
+from jiaokan.services.server import LULL_SECONDS
 
 WITNESS_GRAPHS = 100_000
 VISITS = 60
@@ -133,7 +133,7 @@ def main() -> None:
     with serving() as site:
         for part in sys.argv[1:] or parts:
             parts[part](site, library)
-            time.sleep(TRIM_SECONDS + 1)
+            time.sleep(2 * LULL_SECONDS + 1)
             print(f"private memory after {part}: {site.private_memory():.0f} MB", flush=True)
 
 

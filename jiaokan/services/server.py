@@ -26,7 +26,8 @@ from jobs.services import aside
 from jobs.services.uploads import MAX_STAFF_UPLOAD_BYTES
 
 DEFAULT_PORT = 8000
-TRIM_SECONDS = 5
+LULL_SECONDS = 2
+_MOST_PUT_OFF = 30
 _M_ARENA_MAX = -8
 _answered = threading.Event()
 
@@ -61,8 +62,12 @@ def _give_back_memory(libc: ctypes.CDLL | None) -> None:
     """A page's arrays hang on its templates' cycles, and glibc keeps what is freed unless it is asked."""
     while True:
         _answered.wait()
-        time.sleep(TRIM_SECONDS)
-        _answered.clear()
+        # Collecting holds up every thread, so it waits a while for a lull.
+        for _ in range(_MOST_PUT_OFF):
+            _answered.clear()
+            time.sleep(LULL_SECONDS)
+            if not _answered.is_set():
+                break
         gc.collect()
         if libc:
             libc.malloc_trim(0)

@@ -96,9 +96,9 @@ def hand_over_if_large(jobs: QuerySet[Job]) -> None:
             hand_over()
 
 
-def have_done(kind: str, params: dict[str, Any]) -> None:
+def have_done(kind: str, params: dict[str, Any], is_brief: bool = False) -> None:
     """Returns once the job has ended, well or not, or at once if no worker can do it."""
-    if not is_served() or not (queue := _free_queue()):
+    if not is_served() or not (queue := _free_queue(is_brief)):
         return
     with pool.left():
         job, started = submit_unlisted(kind, params, queue), time.monotonic()
@@ -114,15 +114,21 @@ def have_done(kind: str, params: dict[str, Any]) -> None:
         rows.delete()
 
 
-def _free_queue() -> str | None:
-    """The batch queue if one of its workers is idle. Otherwise the interactive one, whose jobs are short."""
+def _free_queue(is_brief: bool = False) -> str | None:
+    """The batch queue if one of its workers is idle. Otherwise the interactive one, whose jobs are short.
+
+    Brief work prefers the latter, since on a busy host a batch worker gets little of the processor.
+    """
     workers = list(Worker.alive())
+    interactive = QUEUES[0] if any(QUEUES[0] in worker.lanes for worker in workers) else None
+    if is_brief and interactive:
+        return interactive
     busy = set(Job.objects.filter(state=Job.State.RUNNING).values_list("worker", flat=True))
     is_idle = any("batch" in worker.lanes and worker.name not in busy for worker in workers)
     # One that is between two parts only seems so.
     if is_idle and not Job.objects.waiting_parts().exists():
         return "batch"
-    return QUEUES[0] if any(QUEUES[0] in worker.lanes for worker in workers) else None
+    return interactive
 
 
 def _busy() -> TooManyJobs:

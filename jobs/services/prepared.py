@@ -39,6 +39,7 @@ class Prepared:
     kind: str
     params: dict[str, Any]
     """Of the job that calls `make`."""
+    is_brief: bool = False
 
     @cached_property
     def path(self) -> Path:
@@ -47,7 +48,7 @@ class Prepared:
     def ask_for(self) -> bool:
         """Whether it is there, once a worker has had the chance to make it."""
         if not self.path.exists():
-            have_done(self.kind, self.params)
+            have_done(self.kind, self.params, self.is_brief)
         with suppress(OSError):
             os.utime(self.path)
         return self.path.exists()

@@ -38,6 +38,8 @@ from jobs.services.prepared import Prepared, forget
 CACHED_GRAPHS = 1_200_000
 QUICK_GRAPHS = 200_000
 """A request may itself find the places among so many. More are found by a worker."""
+BRIEF_GRAPHS = 2_000_000
+"""So many take a worker a few seconds."""
 
 
 @dataclass(frozen=True)
@@ -138,8 +140,10 @@ class Collated:
             facing = np.frombuffer(json.dumps(self.judge.facing).encode(), np.uint8)
             return packed(apparatus.to_arrays() | {"facing": facing})
 
-        params = {"work": self.work.pk, "names": list(names)}
-        return Prepared(self.work.subject, (self.grounds, names), content, "prepare_apparatus", params)
+        params, is_brief = {"work": self.work.pk, "names": list(names)}, self.effort(names) <= BRIEF_GRAPHS
+        return Prepared(
+            self.work.subject, (self.grounds, names), content, "prepare_apparatus", params, is_brief
+        )
 
     @property
     def grounds(self) -> tuple[object, ...]:
