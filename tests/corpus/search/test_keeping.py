@@ -81,7 +81,8 @@ def test_a_marked_hit_is_exported_with_its_citation(shelf, editor_client, q, mat
         io.StringIO(editor_client.get("/search/kept/marks/").getvalue().decode("utf-8-sig"))
     )
     assert (row["match"], row["query"], row["url"]) == (match, q, "http://testserver" + hit["url"])
-    assert row["citation"] == f"《論語》, A, juan 1, graphs {hit['start'] + 1}–{hit['end']}."
+    span = f"graphs {hit['start'] + 1}–{hit['end']}" if len(match) > 1 else f"graph {hit['end']}"
+    assert row["citation"] == f"《論語》, A, juan 1, {span}."
 
 
 def test_a_mark_follows_a_correction_and_outlasts_its_witness(shelf, editor_client, staff_client):
