@@ -81,7 +81,8 @@ def _note_answer(**signal: Any) -> None:
 def web_server(listener: socket.socket, threads: int = 6) -> Any:
     # After each query a thread waits this long for one that is setting a page. The default is 5 ms.
     sys.setswitchinterval(0.0005)
-    if libc := ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None:
+    libc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+    if libc:
         # A thread's own arena would keep all that its largest request took.
         libc.mallopt(_M_ARENA_MAX, 1)
     threading.Thread(target=_warm_up, daemon=True).start()

@@ -24,9 +24,10 @@ def quotations_for(request: HttpRequest, options: Mapping[str, Any]) -> Quotatio
     """The list, or else the job that will find it."""
     names = {name: options[name] for name in ("work", "of", "witness", "of_witness")}
     pair = Pair.named(Work.objects.visible_to(request.user), **names)
-    if (rows := pair.kept()) is None or pair.edition.length + pair.source.length > QUICKLY_LISTED:
+    if pair.edition.length + pair.source.length > QUICKLY_LISTED:
         aside.hand_over()
-    if rows is None:
+    if (rows := pair.kept()) is None:
+        aside.hand_over()
         allowance.spend(request)
         rows = pair.find_quickly()
     if rows is not None:

@@ -74,9 +74,10 @@ def write_segment(of_places: bool, batch: Iterable[Sequence[Any]]) -> str:
     """For an update that holds the lock. A text that has changed meanwhile is left for the next."""
     parts, wanted, load = _half(of_places)
     name = parts.write([entry for entry in map(tuple, batch) if entry in wanted], load)
-    # Or a worker that counts a library's places would come to hold all its text.
-    for segment in store().open().segments:
-        let_go(segment.stream)
+    if of_places:
+        # Or a worker that counts a library's places would come to hold all its text.
+        for segment in store().open().segments:
+            let_go(segment.stream)
     return name
 
 

@@ -72,8 +72,9 @@ def name_key(name: str) -> str:
 
 def other_spellings(number: str) -> list[str]:
     """新收 102 is also cited as NA0102, or in pinyin."""
+    key = name_key(number)
     for catalogue, written in CATALOGUES.items():
-        if cited := re.fullmatch(rf"(?:{written})(\d.*)", name_key(number)):
+        if cited := re.fullmatch(rf"(?:{written})(\d.*)", key):
             return [name + cited[1] for name in (catalogue, *filter(str.isascii, written.split("|")))]
     return []
 
